@@ -1,0 +1,70 @@
+"""The only importer of Numba.
+
+A `kernel` is called from Python. It may allocate, holds no GIL, and is cached on disk. A `helper`
+is called from compiled code alone. It is inlined and may not allocate or return an array, which
+spares it all reference counting. Neither checks bounds: validate what comes from outside first.
+"""
+
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from types import FunctionType
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_njit = cast(Any, numba).njit
+_files_behind: dict[str, set[str]] = {}
+
+
+def kernel(function: Function) -> Function:
+    # Numba notices an edit to the kernel's own file only. Its cache files are named after the
+    # function, so a name that depends on the callees' files makes it notice those too.
+    sources = b"".join(Path(file).read_bytes() for file in sorted(_callee_files(function)))
+    function.__qualname__ += f"_{zlib.crc32(sources):x}"
+    compiled = _njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    with suppress(RuntimeError):  # No folder is writable: compile on every run.
+        compiled.enable_caching()
+    return cast(Function, compiled)
+
+
+def helper(function: Function) -> Function:
+    _callee_files(function)
+    compile_helper = _njit(
+        _nrt=False,
+        forceinline=True,
+        error_model="numpy",
+        no_cpython_wrapper=True,
+        no_cfunc_wrapper=True,
+    )
+    return cast(Function, compile_helper(function))
+
+
+def on_first_compilation(announce: Callable[[], None]) -> None:
+    """Call `announce` once, when a kernel is first found missing from the cache."""
+    pending = [announce]
+
+    class Listener(event.Listener):
+        def on_start(self, event: object) -> None:
+            while pending:
+                pending.pop()()
+
+        def on_end(self, event: object) -> None:
+            pass
+
+    cast(Any, event).register("numba:compile", Listener())
+
+
+def _callee_files(function: Callable[..., Any]) -> set[str]:
+    """The other source files whose compiled functions this function's module can reach."""
+    own_file = function.__code__.co_filename
+    files = _files_behind.setdefault(own_file, set())
+    for value in cast(FunctionType, function).__globals__.values():
+        if isinstance(value, numba.core.dispatcher.Dispatcher):
+            file = value.py_func.__code__.co_filename
+            files |= {file, *_files_behind.get(file, ())} - {own_file}
+    return files

@@ -1,0 +1,92 @@
+"""The array types of the whole package, and the checks that make arrays safe for kernels."""
+
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Bytes: TypeAlias = NDArray[np.uint8]
+Ids: TypeAlias = NDArray[np.int32]
+Offsets: TypeAlias = NDArray[np.int64]
+Keys: TypeAlias = NDArray[np.uint64]
+Floats: TypeAlias = NDArray[np.float64]
+Weights: TypeAlias = NDArray[np.float32]
+Mask: TypeAlias = NDArray[np.bool_]
+
+Scalar = TypeVar("Scalar", bound=np.generic)
+
+
+def read_only(array: NDArray[Scalar]) -> NDArray[Scalar]:
+    """Freeze an array that nobody else holds, and return it."""
+    array.flags.writeable = False
+    return array
+
+
+def _frozen_copy(values: ArrayLike, dtype: type[Scalar]) -> NDArray[Scalar]:
+    array = np.asarray(values)
+    casting: Any = "same_kind" if array.size else "unsafe"
+    return read_only(array.astype(dtype, order="C", casting=casting))
+
+
+# Converters for attrs fields. They copy, so that the caller cannot change a model afterwards.
+def frozen_bytes(values: ArrayLike) -> Bytes:
+    return _frozen_copy(values, np.uint8)
+
+
+def frozen_ids(values: ArrayLike) -> Ids:
+    return _frozen_copy(values, np.int32)
+
+
+def frozen_offsets(values: ArrayLike) -> Offsets:
+    return _frozen_copy(values, np.int64)
+
+
+def frozen_keys(values: ArrayLike) -> Keys:
+    return _frozen_copy(values, np.uint64)
+
+
+def frozen_floats(values: ArrayLike) -> Floats:
+    return _frozen_copy(values, np.float64)
+
+
+def frozen_weights(values: ArrayLike) -> Weights:
+    return _frozen_copy(values, np.float32)
+
+
+def starts_of(lengths: ArrayLike) -> Offsets:
+    """Where each row of a ragged array starts, then where the last one ends."""
+    sizes = np.asarray(lengths, np.int64)
+    starts = np.zeros(len(sizes) + 1, np.int64)
+    sizes.cumsum(out=starts[1:])
+    return starts
+
+
+def rows_of(starts: Offsets) -> Offsets:
+    """The row of every item of a ragged array."""
+    return np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+
+
+def take_rows(starts: Offsets, rows: ArrayLike) -> tuple[Offsets, Offsets]:
+    """Choose rows of a ragged array: their new starts, and the old index of each item."""
+    chosen = np.asarray(rows, np.int64)
+    lengths = starts[chosen + 1] - starts[chosen]
+    taken = starts_of(lengths)
+    return taken, np.arange(taken[-1]) + np.repeat(starts[chosen] - taken[:-1], lengths)
+
+
+def require(condition: object, problem: str) -> None:
+    """Raise `ValueError`, for the caller to blame on a model file or a plug-in."""
+    if not condition:
+        raise ValueError(problem)
+
+
+def require_indices(name: str, indices: NDArray[np.integer[Any]], low: int, high: int) -> None:
+    inside = indices.size == 0 or (indices.min() >= low and indices.max() < high)
+    require(inside, f"{name} must lie between {low} and {high - 1}")
+
+
+def require_starts(name: str, starts: Offsets, total: int, shortest: int = 0) -> None:
+    require(starts.ndim == 1 and starts.size > 0, f"{name} must be a list of offsets")
+    require_indices(name, starts, 0, total + 1)
+    rising = starts[0] == 0 and starts[-1] == total and (np.diff(starts) >= shortest).all()
+    require(rising, f"{name} must rise from 0 to {total} in steps of {shortest} or more")

@@ -1,0 +1,119 @@
+"""Names for pluggable classes, as the command line and model files use them."""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from pkgutil import resolve_name
+from typing import Any, ClassVar, Generic, TypeVar
+
+from postag.errors import OptionError, PluginError
+
+Base = TypeVar("Base")
+Class = TypeVar("Class", bound=type)
+
+
+class Registry(Generic[Base]):
+    """The subclasses of one base class, by name.
+
+    A class gets here as a built-in, by `register`, or by an entry point in the group
+    `postag.<kind>`. Built-ins and entry points are imported when they are first asked for.
+    """
+
+    by_kind: ClassVar[dict[str, "Registry[Any]"]] = {}
+
+    def __init__(self, kind: str, base: type, built_ins: Mapping[str, str]) -> None:
+        """`kind` is a plural such as "taggers"; `built_ins` maps names to "module:Class"."""
+        self.kind, self.base = kind, base
+        self._built_ins = dict(built_ins)
+        self._classes: dict[str, type[Base]] = {}
+        Registry.by_kind[kind] = self
+
+    def register(self, name: str) -> Callable[[Class], Class]:
+        """A class decorator. Put it above `@attrs.frozen`, which makes a new class."""
+
+        def add(cls: Class) -> Class:
+            path = self._path(name)
+            taken = _path_of(self._classes[name]) if name in self._classes else path
+            # The same path is the same class: an entry point, or a notebook cell run again.
+            if taken not in (None, _path_of(cls)) and not _is_exported_as(cls, path):
+                raise PluginError(f"{name!r} is already among the {self.kind}, as {taken}")
+            self._classes[name] = self._checked(name, cls)
+            return cls
+
+        return add
+
+    def __getitem__(self, name: str) -> type[Base]:
+        if name not in self._classes:
+            path = self._path(name)
+            if path is None:
+                choices = ", ".join(self.names())
+                raise OptionError(f"{name!r} is not among the {self.kind}; choose from {choices}")
+            try:
+                found = resolve_name(path)
+            except (ImportError, AttributeError) as error:
+                raise PluginError(f"cannot load {name!r}: {error}") from error
+            self._classes[name] = self._checked(name, found)
+        return self._classes[name]
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._classes or self._path(name) is not None
+
+    def names(self) -> list[str]:
+        return sorted({*self._built_ins, *self._entry_points, *self._classes})
+
+    def name_of(self, cls: type) -> str | None:
+        """The name of exactly this class, found without importing any other."""
+        for name, known in self._classes.items():
+            if known is cls:
+                return name
+        for name, path in self._built_ins.items():
+            if path == _path_of(cls):
+                return name
+        exports = (name for name in self._entry_points if _is_exported_as(cls, self._path(name)))
+        return next(exports, None)
+
+    def _path(self, name: str) -> str | None:
+        if name in self._built_ins:  # Scanning installed packages is slow, so it comes last.
+            return self._built_ins[name]
+        paths = sorted(self._entry_points.get(name, ()))
+        if len(paths) > 1:
+            raise PluginError(f"{name!r} is among the {self.kind} twice: {' and '.join(paths)}")
+        return paths[0] if paths else None
+
+    @cached_property
+    def _entry_points(self) -> dict[str, set[str]]:
+        from importlib.metadata import entry_points
+
+        paths: dict[str, set[str]] = {}
+        for entry in entry_points(group=f"postag.{self.kind}"):
+            if entry.name in self._built_ins:
+                raise PluginError(f"{entry.value} claims {entry.name!r}, a built-in name")
+            paths.setdefault(entry.name, set()).add(entry.value)
+        return paths
+
+    def _checked(self, name: str, found: object) -> type[Base]:
+        if not (isinstance(found, type) and issubclass(found, self.base)):
+            raise PluginError(f"{name!r} must be a subclass of {self.base.__name__}, not {found!r}")
+        return found
+
+
+def _path_of(cls: type) -> str:
+    return f"{cls.__module__}:{cls.__qualname__}"
+
+
+def _is_exported_as(cls: type, path: str | None) -> bool:
+    """Whether "package:Class" names this class, which may live deeper in that package."""
+    module, _, name = (path or "").partition(":")
+    return name == cls.__qualname__ and f"{cls.__module__}.".startswith(f"{module}.")
+
+
+parts: Registry[object] = Registry(
+    "parts",
+    object,
+    {
+        "vocabulary": "postag.text.vocabulary:Vocabulary",
+        "word-counts": "postag.taggers.word_counts:WordCounts",
+        "tag-counts": "postag.taggers.hmm.tag_counts:TagCounts",
+        "feature-weights": "postag.taggers.crf.weights:FeatureWeights",
+    },
+)
+"""The attrs classes that are saved inside a model without being plug-ins of any kind."""

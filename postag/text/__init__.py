@@ -1,0 +1,1 @@
+"""Text in the form that compiled code reads: strings, batches, corpora and tokens."""

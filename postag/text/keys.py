@@ -1,0 +1,119 @@
+"""64-bit keys for strings and features, and the hash table that numbers them.
+
+Equal keys are taken for equal strings: among ten million strings, the odds that any two share a
+key are 1 in 370,000. Model files hold keys, so the functions that make them may never change.
+"""
+
+from typing import TypeAlias
+
+import numpy as np
+
+from postag._jit import helper, kernel
+from postag.arrays import Bytes, Ids, Keys, read_only
+from postag.text.strings import Strings
+
+KeyTable: TypeAlias = Keys
+"""Open addressing. A row is a key and its number plus one, or two zeros."""
+
+EMPTY_KEY = np.uint64(0xCBF29CE484222325)
+ABSENT = -1
+
+_ODD_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio.
+_HALF = np.uint64(32)
+
+
+@helper
+def extend(key: np.uint64, value: int | np.integer) -> np.uint64:
+    """The key of a sequence with one more number at its end."""
+    product = (key ^ np.uint64(value)) * _ODD_MULTIPLIER
+    return product ^ (product >> _HALF)
+
+
+@helper
+def key_of(data: Bytes, start: int, end: int) -> np.uint64:
+    key = EMPTY_KEY
+    for position in range(np.uint64(start), np.uint64(end)):
+        key = extend(key, data[position])
+    return key
+
+
+@helper
+def _row_for(table: KeyTable, key: np.uint64) -> np.uint64:
+    """The row that holds `key`, or the empty row where it belongs."""
+    mask = np.uint64(len(table) - 1)
+    row = key & mask
+    while table[row, 0] != key and table[row, 1] != 0:
+        row = (row + np.uint64(1)) & mask
+    return row
+
+
+@helper
+def find(table: KeyTable, key: np.uint64) -> int:
+    """The number of `key`, or `ABSENT`."""
+    return int(np.int64(table[_row_for(table, key), 1])) - 1
+
+
+@kernel
+def keys_of(strings: Strings) -> Keys:
+    data, starts, ends = strings
+    keys = np.empty(len(starts), np.uint64)
+    for index in range(len(keys)):
+        keys[index] = key_of(data, starts[index], ends[index])
+    return keys
+
+
+@kernel
+def find_all(table: KeyTable, keys: Keys) -> Ids:
+    numbers = np.empty(len(keys), np.int32)
+    for index in range(len(keys)):
+        numbers[index] = find(table, keys[index])
+    return numbers
+
+
+def table_of(keys: Keys) -> KeyTable:
+    """The table in which a key's number is its first index in `keys`."""
+    table = _empty_table(len(keys))
+    _insert(table, read_only(keys.view()))
+    return read_only(table)
+
+
+def number_keys(keys: Keys) -> tuple[Ids, Keys]:
+    """Number keys in the order of first sight. Return each one's number, and the distinct keys."""
+    numbers, distinct = np.empty(len(keys), np.int32), np.empty(0, np.uint64)
+    done = 0
+    while done < len(keys):
+        known = len(distinct)
+        distinct = np.concatenate([distinct, np.empty(max(3 * known, 4096), np.uint64)])
+        table = _empty_table(len(distinct))
+        _insert(table, read_only(distinct[:known]))
+        done, known = _number(table, keys, done, numbers, distinct, known)
+        distinct = distinct[:known]
+    return numbers, distinct
+
+
+def _empty_table(capacity: int) -> KeyTable:
+    return np.zeros((1 << (2 * capacity).bit_length(), 2), np.uint64)  # At most half full.
+
+
+@kernel
+def _insert(table: KeyTable, keys: Keys) -> None:
+    for index in range(len(keys)):
+        row = _row_for(table, keys[index])
+        if table[row, 1] == 0:
+            table[row, 0], table[row, 1] = keys[index], index + 1
+
+
+@kernel
+def _number(
+    table: KeyTable, keys: Keys, done: int, numbers: Ids, distinct: Keys, known: int
+) -> tuple[int, int]:
+    """Go on numbering until `distinct` is full. Return the counts of keys done and known."""
+    while done < len(keys) and known < len(distinct):
+        row = _row_for(table, keys[done])
+        if table[row, 1] == 0:
+            distinct[known] = keys[done]
+            known += 1
+            table[row, 0], table[row, 1] = keys[done], known
+        numbers[done] = np.int64(table[row, 1]) - 1
+        done += 1
+    return done, known

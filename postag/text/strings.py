@@ -1,0 +1,147 @@
+"""Many strings as spans of one UTF-8 buffer, so that kernels can read them."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from postag._jit import kernel
+from postag.arrays import Bytes, Offsets, read_only, starts_of
+
+SEPARATOR = "\0"
+FIRST_COMBINING_BYTE = 0xCC  # Text below U+0300 is in NFC whatever it holds.
+
+
+class Strings(NamedTuple):
+    """String `i` is `data[starts[i]:ends[i]]`. The spans may leave gaps, as in a file.
+
+    Keep `data` read-only and the offsets writable, or every kernel is compiled a second time.
+    """
+
+    data: Bytes
+    starts: Offsets
+    ends: Offsets
+
+    @classmethod
+    def of(cls, strings: Sequence[str]) -> "Strings":
+        return cls.of_joined(SEPARATOR.join(strings), len(strings), strings)
+
+    @classmethod
+    def of_joined(cls, joined: str, size: int, strings: Iterable[str]) -> "Strings":
+        """Split `joined` at `SEPARATOR`. `strings` is read only if one of them holds that too."""
+        data = np.frombuffer(encode(joined), np.uint8)
+        starts, ends = np.empty(size, np.int64), np.empty(size, np.int64)
+        if size and not _split(data, starts, ends):
+            offsets = starts_of([len(encode(string)) + 1 for string in strings])
+            starts, ends = offsets[:-1], offsets[1:] - 1
+        return cls(data, starts, ends)
+
+    @classmethod
+    def concatenate(cls, parts: Sequence["Strings"]) -> "Strings":
+        packed = [part.packed() for part in parts or [cls.of([])]]
+        shifts = starts_of([len(part.data) for part in packed])
+        moved = list(zip(packed, shifts, strict=False))
+        return cls(
+            read_only(np.concatenate([part.data for part in packed])),
+            np.concatenate([part.starts + shift for part, shift in moved]),
+            np.concatenate([part.ends + shift for part, shift in moved]),
+        )
+
+    @property
+    def size(self) -> int:
+        return len(self.starts)
+
+    def at(self, index: int) -> str:
+        return decode(self.data[self.starts[index] : self.ends[index]])
+
+    def take(self, indices: ArrayLike | slice) -> "Strings":
+        chosen = indices if isinstance(indices, slice) else np.asarray(indices, np.int64)
+        return Strings(self.data, self.starts[chosen], self.ends[chosen])
+
+    def packed(self) -> "Strings":
+        """A copy in a buffer of its own, with `SEPARATOR` after each string."""
+        offsets = starts_of(self.ends - self.starts + 1)
+        data = np.zeros(offsets[-1], np.uint8)
+        _copy_to(self, data, offsets)
+        return Strings(read_only(data), offsets[:-1], offsets[1:] - 1)
+
+    def tolist(self) -> list[str]:
+        strings = decode(self.packed().data).split(SEPARATOR)[:-1]
+        return strings if len(strings) == self.size else list(map(self.at, range(self.size)))
+
+    def normalized(self) -> "Strings":
+        """These strings in NFC: the same object if they already are."""
+        doubtful = np.empty(self.size, np.int64)
+        doubtful = doubtful[: _find_doubtful(self, doubtful)]
+        if not len(doubtful):
+            return self
+        if unicodedata.is_normalized("NFC", decode(self.take(doubtful).packed().data)):
+            return self
+        return Strings.of([nfc(string) for string in self.tolist()])
+
+
+def nfc(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def encode(text: str) -> bytes:
+    return text.encode("utf-8", "surrogatepass")
+
+
+def decode(data: Bytes) -> str:
+    return str(data.data, "utf-8", "surrogatepass")
+
+
+@kernel
+def _split(data: Bytes, starts: Offsets, ends: Offsets) -> bool:
+    """Fill in the spans between separators. False if there are more than expected."""
+    found = 0
+    for position in range(len(data)):
+        if found == len(ends):
+            return False
+        ends[found] = position  # Written at every byte, which is faster than a branch.
+        found += data[position] == 0
+    if found != len(ends) - 1:
+        return False
+    ends[found] = len(data)
+    starts[0] = 0
+    for index in range(found):
+        starts[index + 1] = ends[index] + 1
+    return True
+
+
+@kernel
+def _copy_to(strings: Strings, target: Bytes, offsets: Offsets) -> None:
+    data, starts, ends = strings
+    for index in range(len(starts)):
+        start, offset = starts[index], offsets[index]
+        for step in range(ends[index] - start):
+            target[offset + step] = data[start + step]
+
+
+@kernel
+def _find_doubtful(strings: Strings, doubtful: Offsets) -> int:
+    """List the strings that have a character from U+0300 up, and count them."""
+    data, starts, ends = strings
+    found = 0
+    for first in range(0, len(starts), 16):
+        last = min(first + 16, len(starts))
+        low, high = len(data), 0
+        for index in range(first, last):
+            low, high = min(low, starts[index]), max(high, ends[index])
+        # Neighbours usually lie close together, and one vectorised pass clears them all.
+        if high - low <= 512:
+            highest = np.uint8(0)
+            for position in range(np.uint64(low), np.uint64(high)):
+                highest = max(highest, data[position])
+            if highest < FIRST_COMBINING_BYTE:
+                continue
+        for index in range(first, last):
+            for position in range(starts[index], ends[index]):
+                if data[position] >= FIRST_COMBINING_BYTE:
+                    doubtful[found] = index
+                    found += 1
+                    break
+    return found
