@@ -90,3 +90,7 @@ def require_starts(name: str, starts: Offsets, total: int, shortest: int = 0) ->
     require_indices(name, starts, 0, total + 1)
     rising = starts[0] == 0 and starts[-1] == total and (np.diff(starts) >= shortest).all()
     require(rising, f"{name} must rise from 0 to {total} in steps of {shortest} or more")
+
+
+def require_counts(name: str, counts: Floats) -> None:
+    require(((counts > 1e-100) & (counts < 1e100)).all(), f"{name} must be positive and finite")

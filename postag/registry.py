@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from pkgutil import resolve_name
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from postag.errors import OptionError, PluginError
 
@@ -93,7 +93,7 @@ class Registry(Generic[Base]):
     def _checked(self, name: str, found: object) -> type[Base]:
         if not (isinstance(found, type) and issubclass(found, self.base)):
             raise PluginError(f"{name!r} must be a subclass of {self.base.__name__}, not {found!r}")
-        return found
+        return cast(type[Base], found)
 
 
 def _path_of(cls: type) -> str:

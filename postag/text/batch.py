@@ -1,6 +1,6 @@
 """Sentences of words, laid out flat."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set, Sized
 from itertools import chain, pairwise
 from typing import TypeVar
 
@@ -30,10 +30,8 @@ class Batch:
     def of(cls, sentences: Iterable[Sequence[str]]) -> "Batch":
         """The batch of some lists of words."""
         listed = sentences if isinstance(sentences, list) else list(sentences)
+        starts = starts_of(lengths_of(listed))
         try:
-            if any(issubclass(kind, str | Set | Mapping) for kind in set(map(type, listed))):
-                raise TypeError
-            starts = starts_of(np.fromiter(map(len, listed), np.int64, len(listed)))
             joined = SEPARATOR.join(map(SEPARATOR.join, filter(len, listed)))
         except TypeError:
             raise _not_words(listed) from None
@@ -91,6 +89,19 @@ class Batch:
             yield Batch(self.strings.take(tokens), self.written.take(tokens), starts - starts[0])
 
 
+def lengths_of(sentences: Sequence[Sequence[str]]) -> Offsets:
+    if not all(map(_can_hold_words, set(map(type, sentences)))):
+        raise _not_words(sentences)
+    return np.fromiter(map(len, sentences), np.int64, len(sentences))
+
+
+def as_words(sentence: Sequence[str]) -> Sequence[str]:
+    """A copy of a sentence, for a source that fills the same list again."""
+    if type(sentence) is not list and not _can_hold_words(type(sentence)):
+        raise _not_words([sentence])
+    return tuple(sentence)
+
+
 def chunk_bounds(sentence_starts: Offsets, size: int) -> list[int]:
     """The sentences at which to cut, first and last included, for about `size` tokens a piece."""
     cuts = np.searchsorted(sentence_starts, np.arange(size, sentence_starts[-1], size))
@@ -103,6 +114,10 @@ def names_of(ids: Ids, names: Sequence[Item]) -> list[Item]:
     return named
 
 
+def _can_hold_words(kind: type) -> bool:
+    return kind is list or (issubclass(kind, Sized) and not issubclass(kind, str | Set | Mapping))
+
+
 def _not_words(sentences: Iterable[object]) -> InputTypeError:
     advice = 'pass each sentence as a list of strings, such as ["Time", "flies"]'
     for sentence in sentences:
@@ -110,7 +125,7 @@ def _not_words(sentences: Iterable[object]) -> InputTypeError:
             return InputTypeError(
                 f"{advice}, not the string {sentence[:40]!r}; postag.tag(text) takes raw text"
             )
-        if not isinstance(sentence, Sequence | np.ndarray):
+        if not (isinstance(sentence, Iterable) and _can_hold_words(type(sentence))):
             return InputTypeError(f"{advice}, not {type(sentence).__name__}")
         for word in sentence:
             if not isinstance(word, str):

@@ -12,12 +12,13 @@ from postag.arrays import (
     require,
     require_starts,
 )
+from postag.frozen import PickledByArguments
 from postag.text.keys import KeyTable, find_all, keys_of, number_keys, table_of
 from postag.text.strings import Strings, decode
 
 
 @attrs.frozen(eq=False, repr=False)
-class Vocabulary:
+class Vocabulary(PickledByArguments):
     """Word `i` is `data[offsets[i]:offsets[i + 1]]`, less the separator at its end."""
 
     data: Bytes = attrs.field(converter=frozen_bytes)

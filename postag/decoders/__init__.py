@@ -1,0 +1,1 @@
+"""Searches for the tags of a lattice."""

@@ -1,0 +1,70 @@
+"""Writing a file so that a failure leaves the old one whole."""
+
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, TypeAlias
+
+from postag.errors import OutputError
+
+FilePath: TypeAlias = str | os.PathLike[str]
+
+
+def check_writable(path: FilePath, inputs: Iterable[FilePath] = ()) -> None:
+    """Refuse an output path before the work starts: one that cannot be written, or an input."""
+    target = Path(os.path.realpath(path))
+    if target.is_dir():
+        raise OutputError(f"{path}: is a folder; name a file")
+    if target.is_file() and any(Path(p).exists() and target.samefile(p) for p in inputs):
+        raise OutputError(f"{path}: is also the input; name another file")
+    if target.exists() and not os.access(target, os.W_OK):
+        raise OutputError(f"{path}: cannot write: the file is read-only")
+    if not _is_stream(path):
+        with _blaming(path):
+            probe = _beside(target)
+            probe.touch(exist_ok=False)
+            probe.unlink()
+
+
+@contextmanager
+def replacing(path: FilePath) -> Iterator[BinaryIO]:
+    """Open a new file that takes the place of `path` once the block has ended well."""
+    with _blaming(path):
+        if _is_stream(path):
+            with Path(path).open("wb") as file:
+                yield file
+            return
+        target = Path(os.path.realpath(path))
+        draft = _beside(target)
+        try:
+            with draft.open("xb") as file:
+                if target.exists():
+                    shutil.copymode(target, draft)
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def _is_stream(path: FilePath) -> bool:
+    """Whether this is a device or a pipe, which can be written but not replaced."""
+    target = Path(path)
+    return target.exists() and not (target.is_file() or target.is_dir())
+
+
+def _beside(target: Path) -> Path:
+    return target.with_name(f".{target.name[:50]}.{os.urandom(4).hex()}.part")
+
+
+@contextmanager
+def _blaming(path: FilePath) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise OutputError(f"{path}: cannot write: {error.strerror or error}") from error

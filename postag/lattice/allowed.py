@@ -1,0 +1,97 @@
+"""The tags that a user allows: fixed by position, kept from a file, or listed in a lexicon."""
+
+import unicodedata
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from postag.arrays import Ids, Mask
+from postag.errors import InputError, OptionError
+from postag.text.batch import Batch
+from postag.text.corpus import UNTAGGED, Corpus
+from postag.text.strings import nfc
+from postag.text.vocabulary import number_strings
+
+TagChoice: TypeAlias = str | Collection[str]
+"""One tag, or several to choose among."""
+
+Fixed: TypeAlias = Mapping[int, TagChoice]
+Lexicon: TypeAlias = Mapping[str, TagChoice]
+
+FREE = -1
+
+
+class Allowed(NamedTuple):
+    """Token `i` may take the tags in `masks[rows[i]]`, or any tag if `rows[i]` is `FREE`."""
+
+    rows: Ids
+    masks: Mask
+
+    @classmethod
+    def of_fixed(cls, n_tokens: int, fixed: Fixed, tagset: Sequence[str]) -> "Allowed":
+        rows = np.full(n_tokens, FREE, np.int32)
+        for row, position in enumerate(fixed):
+            if position not in range(-n_tokens, n_tokens):
+                raise OptionError(f"cannot fix position {position!r} among {n_tokens} words")
+            rows[position] = row
+        named = ((f"position {position}", choice) for position, choice in fixed.items())
+        return cls(rows, _masks(named, tagset))
+
+    @classmethod
+    def of_lexicon(cls, batch: Batch, lexicon: Lexicon, tagset: Sequence[str]) -> "Allowed":
+        """Words are matched exactly, but for NFC and NFD. Other words are free."""
+        ids, distinct = number_strings(batch.written)
+        entries = [entry_for(word, lexicon) for word in distinct.tolist()]
+        listed = np.array([entry is not None for entry in entries], np.bool_)
+        rows = np.where(listed, listed.cumsum() - 1, FREE).astype(np.int32)
+        named = ((repr(entry), lexicon[entry]) for entry in entries if entry is not None)
+        return cls(rows[ids], _masks(named, tagset))
+
+    @classmethod
+    def of_corpus(cls, corpus: Corpus, tagset: Sequence[str]) -> "Allowed":
+        """Tagged tokens keep their tag, and the others are free."""
+        tags = corpus.tags_in(tagset)
+        for token in np.flatnonzero((tags == UNTAGGED) & (corpus.tags != UNTAGGED))[:1]:
+            tag = corpus.tagset[corpus.tags[token]]
+            raise InputError(_unknown(tag, tagset), *corpus.place_of(int(token)))
+        return cls(tags, np.eye(len(tagset), dtype=np.bool_))
+
+    def over(self, other: "Allowed | None") -> "Allowed":
+        """These limits, and those of `other` where these leave a token free."""
+        if other is None:
+            return self
+        below = np.where(other.rows == FREE, FREE, other.rows + len(self.masks))
+        rows = np.where(self.rows == FREE, below, self.rows)
+        return Allowed(rows, np.concatenate([self.masks, other.masks]))
+
+
+def entry_for(word: str, lexicon: Lexicon) -> str | None:
+    """The spelling under which the lexicon lists a word."""
+    if word in lexicon:
+        return word
+    spellings = () if word.isascii() else (nfc(word), unicodedata.normalize("NFD", word))
+    return next((spelling for spelling in spellings if spelling in lexicon), None)
+
+
+def tags_of(choice: TagChoice) -> list[str]:
+    return [nfc(tag) for tag in ([choice] if isinstance(choice, str) else choice)]
+
+
+def _masks(choices: Iterable[tuple[str, TagChoice]], tagset: Sequence[str]) -> Mask:
+    index = {tag: position for position, tag in enumerate(tagset)}
+    listed = list(choices)
+    masks = np.zeros((len(listed), len(tagset)), np.bool_)
+    for row, (owner, choice) in enumerate(listed):
+        if not len(choice):
+            raise OptionError(f"no tag is allowed for {owner}")
+        for tag in tags_of(choice):
+            if tag not in index:
+                raise OptionError(f"for {owner}: {_unknown(tag, tagset)}")
+            masks[row, index[tag]] = True
+    return masks
+
+
+def _unknown(tag: str, tagset: Sequence[str]) -> str:
+    shown = ", ".join(sorted(tagset)[:50]) + (", ..." if len(tagset) > 50 else "")
+    return f"the model has no tag {tag!r}; its tags are {shown}"

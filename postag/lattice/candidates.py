@@ -1,0 +1,124 @@
+"""The tags worth considering for each token, with their scores."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from postag._jit import helper, kernel
+from postag.arrays import Floats, Ids, Offsets, Weights, require, rows_of, starts_of, take_rows
+from postag.lattice.allowed import FREE, Allowed
+
+
+class Pruning(NamedTuple):
+    """Keep the tags `within` this many nats of a token's best, but `fewest` to `most` of them."""
+
+    within: float
+    fewest: int
+    most: int
+
+
+class Candidates(NamedTuple):
+    """Token `i` has the tags `tags[starts[i]:starts[i + 1]]`, each with a log score."""
+
+    starts: Offsets
+    tags: Ids
+    scores: Floats
+
+    @classmethod
+    def of_table(cls, table: ArrayLike, pruning: Pruning | None = None) -> "Candidates":
+        """From `table[token, tag]`. Without pruning, every tag is a candidate."""
+        scores = np.asarray(table)
+        require(scores.ndim == 2 and scores.shape[1], "scores need a row a token, a column a tag")
+        n_tokens, n_tags = scores.shape
+        if pruning is not None:
+            require(0 < pruning.fewest <= pruning.most, "pruning must keep a tag")
+            return prune(np.ascontiguousarray(scores, np.float32), pruning)
+        tags = np.tile(np.arange(n_tags, dtype=np.int32), n_tokens)
+        return cls(np.arange(n_tokens + 1) * n_tags, tags, scores.astype(np.float64).ravel())
+
+    @property
+    def tokens(self) -> Offsets:
+        """The token of each candidate."""
+        return rows_of(self.starts)
+
+    def take(self, tokens: ArrayLike) -> "Candidates":
+        starts, chosen = take_rows(self.starts, tokens)
+        return Candidates(starts, self.tags[chosen], self.scores[chosen])
+
+    def best(self, values: Floats) -> Offsets:
+        """For each token, its first candidate with the highest of `values`."""
+        if not len(values):
+            return np.empty(0, np.int64)
+        highest = np.repeat(np.maximum.reduceat(values, self.starts[:-1]), np.diff(self.starts))
+        places = np.where(values == highest, np.arange(len(values)), len(values))
+        return np.minimum.reduceat(places, self.starts[:-1])
+
+    def restrict(self, allowed: Allowed) -> "Candidates":
+        """Drop what is not allowed. A token left with nothing gets its allowed tags, all equal."""
+        tokens, n_tokens = self.tokens, len(self.starts) - 1
+        kept = allowed.rows[tokens] == FREE
+        kept[~kept] = allowed.masks[allowed.rows[tokens[~kept]], self.tags[~kept]]
+        emptied = np.flatnonzero(np.bincount(tokens[kept], minlength=n_tokens) == 0)
+        places, added = np.nonzero(allowed.masks[allowed.rows[emptied]])
+        tokens = np.concatenate([tokens[kept], emptied[places]])
+        order = np.argsort(tokens, kind="stable")
+        return Candidates(
+            starts_of(np.bincount(tokens, minlength=n_tokens)),
+            np.concatenate([self.tags[kept], added.astype(np.int32)])[order],
+            np.concatenate([self.scores[kept], np.zeros(len(added))])[order],
+        )
+
+
+@kernel
+def prune(table: Weights, pruning: Pruning) -> Candidates:
+    n_tokens, n_tags = table.shape
+    room = n_tokens * min(pruning.most, n_tags) + n_tags
+    starts, tags, scores = (
+        np.empty(n_tokens + 1, np.int64),
+        np.empty(room, np.int32),
+        np.empty(room),
+    )
+    starts[0] = 0
+    for token in range(n_tokens):
+        starts[token + 1] = choose(table[token], pruning, tags, scores, starts[token])
+    return Candidates(starts, tags[: starts[-1]], scores[: starts[-1]])
+
+
+@helper
+def choose(row: Weights, pruning: Pruning, tags: Ids, scores: Floats, start: int) -> int:
+    """Write one token's candidates from `start`, and return where they end.
+
+    The arrays need room for every tag. A tag that scores minus infinity is no candidate, unless
+    they all do.
+    """
+    best = row[0]
+    for tag in range(1, len(row)):
+        best = max(best, row[tag])
+    threshold, end = best - pruning.within, start
+    for tag in range(len(row)):
+        tags[np.uint64(end)] = tag  # Written for every tag, which is faster than a branch.
+        end += not row[tag] < threshold
+    if not pruning.fewest <= end - start <= pruning.most:
+        wanted = min(max(end - start, pruning.fewest), pruning.most)
+        end = _choose_best(row, wanted, tags, scores, start)
+    for candidate in range(np.uint64(start), np.uint64(end)):
+        scores[candidate] = row[np.uint64(tags[candidate])]
+    return end
+
+
+@helper
+def _choose_best(row: Weights, wanted: int, tags: Ids, scores: Floats, start: int) -> int:
+    """An insertion sort that keeps the `wanted` best."""
+    end, threshold = start, -np.inf
+    for tag in range(len(row)):
+        if row[tag] > threshold:
+            end = min(end + 1, start + wanted)
+            place = end - 1
+            while place > start and scores[place - 1] < row[tag]:
+                tags[place], scores[place] = tags[place - 1], scores[place - 1]
+                place -= 1
+            tags[place], scores[place] = tag, row[tag]
+            if end == start + wanted:
+                threshold = scores[end - 1]
+    return max(end, start + 1)

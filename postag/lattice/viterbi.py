@@ -1,0 +1,165 @@
+"""The Viterbi algorithm. Its trellis is also what the sums and the n-best search walk over."""
+
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from postag._jit import helper, kernel
+from postag.arrays import Floats, Ids, Offsets
+
+IMPOSSIBLE = -1e7
+"""What a step of probability zero costs in a search: so much that the best path has the fewest
+such steps, and little enough that the rest of its score still counts."""
+
+NODE = np.dtype(
+    [
+        ("score", np.float64),  # Of the best path to this node.
+        ("candidate", np.int64),  # The last step of every path to this node.
+        ("previous", np.uint32),  # The node before this one on the best path.
+        ("state", np.uint32),
+    ]
+)
+Nodes: TypeAlias = NDArray[Any]
+
+
+class Graph(NamedTuple):
+    """The arrays of a `Lattice`."""
+
+    sentence_starts: Offsets
+    candidate_starts: Offsets
+    tags: Ids
+    scores: Floats
+    transitions: Floats
+    next_state: Ids
+
+
+class Trellis(NamedTuple):
+    """One sentence. The nodes from `columns[i]` up to `columns[i + 1]` are the states that its
+    first `i` words can lead to."""
+
+    nodes: Nodes
+    columns: Offsets
+    node_of_state: NDArray[np.uint32]  # In the column at hand. Other entries are stale.
+
+
+@kernel
+def best_paths(graph: Graph, beam: float) -> Ids:
+    """The tag of each token on the best path of its sentence."""
+    path = np.empty(graph.sentence_starts[-1], np.int32)
+    trellis = new_trellis(graph, 256)
+    for sentence in range(len(graph.sentence_starts) - 1):
+        first, last = graph.sentence_starts[sentence], graph.sentence_starts[sentence + 1]
+        while not fill(trellis, graph, first, last, beam):
+            trellis = new_trellis(graph, 4 * len(trellis.nodes))
+        trace_back(trellis, graph, best_ending(trellis, graph, last - first), path, first, last)
+    return path
+
+
+@kernel
+def new_trellis(graph: Graph, n_nodes: int) -> Trellis:
+    return Trellis(
+        np.empty(n_nodes, NODE),
+        np.empty(n_nodes + 2, np.int64),
+        np.zeros(len(graph.transitions), np.uint32),
+    )
+
+
+@helper
+def fill(trellis: Trellis, graph: Graph, first: int, last: int, beam: float) -> bool:
+    """Fill the trellis for the tokens from `first` up to `last`. False if it is too small.
+
+        score(i, next_state[s, t]) = max over s of score(i - 1, s) + transition(s, t) + word(i, t)
+
+    A node more than `beam` below the best of its column is not continued.
+    """
+    nodes, columns, node_of_state = trellis
+    nodes[0]["score"], nodes[0]["state"] = 0.0, boundary_of(graph)
+    columns[0], columns[1] = 0, 1
+    start, end, best = np.uint64(0), np.uint64(1), 0.0
+    for token in range(np.uint64(first), np.uint64(last)):
+        threshold, best, size = best - beam, -np.inf, end
+        for previous in range(start, end):
+            score, state = nodes[previous]["score"], nodes[previous]["state"]
+            if score < threshold:
+                continue
+            for candidate in candidates_of(graph, token):
+                total = score + step_score(graph, state, candidate)
+                target = state_after(graph, state, candidate)
+                node = np.uint64(node_of_state[target])
+                if not (end <= node < size and nodes[node]["state"] == target):
+                    if size == len(nodes):
+                        return False
+                    node, node_of_state[target] = size, size
+                    size += np.uint64(1)
+                elif total <= nodes[node]["score"]:
+                    continue
+                nodes[node]["score"], nodes[node]["state"] = total, target
+                nodes[node]["candidate"], nodes[node]["previous"] = candidate, previous
+                best = max(best, total)
+        start, end = end, size
+        columns[token - np.uint64(first) + np.uint64(2)] = end
+    return True
+
+
+@helper
+def best_ending(trellis: Trellis, graph: Graph, length: int) -> int:
+    """The last node of the best path."""
+    best, best_score = 0, -np.inf
+    for node in range(trellis.columns[length], trellis.columns[length + 1]):
+        score = ended_score(trellis, graph, node)
+        if score > best_score:
+            best, best_score = node, score
+    return best
+
+
+@helper
+def trace_back(trellis: Trellis, graph: Graph, node: int, path: Ids, start: int, end: int) -> None:
+    """Write the tags of the best path to `node` into `path[start:end]`."""
+    for position in range(end - 1, start - 1, -1):
+        record = trellis.nodes[np.uint64(node)]
+        path[np.uint64(position)] = graph.tags[np.uint64(record["candidate"])]
+        node = int(np.int64(record["previous"]))
+
+
+# Unsigned indices spare these inner loops the test for a negative one.
+
+
+@helper
+def candidates_of(graph: Graph, token: int | np.integer) -> range:
+    starts = graph.candidate_starts
+    index = np.uint64(token)
+    return range(np.uint64(starts[index]), np.uint64(starts[index + np.uint64(1)]))
+
+
+@helper
+def step_score(graph: Graph, state: int, candidate: int) -> float:
+    transition: float = graph.transitions[state, np.uint32(graph.tags[candidate])]
+    word: float = graph.scores[candidate]
+    return max(transition, IMPOSSIBLE) + max(word, IMPOSSIBLE)
+
+
+@helper
+def state_after(graph: Graph, state: int, candidate: int) -> np.uint32:
+    return np.uint32(graph.next_state[state, np.uint32(graph.tags[candidate])])
+
+
+@helper
+def ended_score(trellis: Trellis, graph: Graph, node: int) -> float:
+    """The score of the best path that ends the sentence at `node`."""
+    record = trellis.nodes[node]
+    ending: float = max(graph.transitions[record["state"], boundary_of(graph)], IMPOSSIBLE)
+    return float(record["score"]) + ending
+
+
+@helper
+def boundary_of(graph: Graph) -> int:
+    return int(graph.transitions.shape[1]) - 1
+
+
+@kernel
+def whole_trellis(graph: Graph, first: int, last: int) -> Trellis:
+    trellis = new_trellis(graph, 256)
+    while not fill(trellis, graph, first, last, np.inf):
+        trellis = new_trellis(graph, 4 * len(trellis.nodes))
+    return trellis

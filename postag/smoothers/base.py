@@ -1,0 +1,76 @@
+"""The interface of a smoother, and the counts that it is given."""
+
+from abc import ABC, abstractmethod
+
+import attrs
+import numpy as np
+from numpy.typing import ArrayLike
+
+from postag.arrays import Floats, Ids, read_only
+from postag.errors import PluginError
+from postag.registry import Registry
+
+
+def _table(counts: ArrayLike) -> Floats:
+    return read_only(np.asarray(counts, np.float64).view())
+
+
+@attrs.frozen(eq=False)
+class Counts:
+    """`table[context, outcome]` is how often an outcome was seen in a context.
+
+    `backoff` counts the same outcomes in shorter contexts, as bigrams do for trigrams. Row `i` here
+    belongs to its row `backoff_rows[i]`. Counts need not be whole numbers.
+    """
+
+    table: Floats = attrs.field(converter=_table)
+    backoff: "Counts | None" = None
+    backoff_rows: Ids = attrs.field()
+
+    @backoff_rows.default
+    def _all_to_one_row(self) -> Ids:
+        return np.zeros(len(self.table), np.int32)
+
+    @property
+    def totals(self) -> Floats:
+        """How often each context was seen, as a column."""
+        return np.asarray(self.table.sum(axis=1, keepdims=True))
+
+    @property
+    def n_outcomes(self) -> int:
+        return int(self.table.shape[1])
+
+
+class Smoother(ABC):
+    """Estimates P(outcome | context) from counts."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def smooth(self, counts: Counts) -> Floats:
+        """`counts.table` with each row made to sum to 1, a row of zeros too."""
+
+
+def checked_smooth(smoother: Smoother, counts: Counts) -> Floats:
+    """Smooth, and blame the smoother if the result is not one distribution a row."""
+    table = np.asarray(smoother.smooth(counts), np.float64)
+    name = type(smoother).__name__
+    if table.shape != counts.table.shape:
+        raise PluginError(f"{name} returned the shape {table.shape}, not {counts.table.shape}")
+    if not (table.min(initial=0) >= 0 and np.allclose(table.sum(axis=1), 1)):
+        raise PluginError(f"{name} must return rows of probabilities that each sum to 1")
+    return table
+
+
+smoothers: Registry[Smoother] = Registry(
+    "smoothers",
+    Smoother,
+    {
+        "laplace": "postag.smoothers.laplace:LaplaceSmoother",
+        "mle": "postag.smoothers.maximum_likelihood:MaximumLikelihoodSmoother",
+        "witten-bell": "postag.smoothers.witten_bell:WittenBellSmoother",
+        "deleted-interpolation": (
+            "postag.smoothers.deleted_interpolation:DeletedInterpolationSmoother"
+        ),
+    },
+)

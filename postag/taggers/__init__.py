@@ -1,0 +1,1 @@
+"""Models that score or choose tags."""

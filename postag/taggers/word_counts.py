@@ -1,0 +1,134 @@
+"""How often each word had each tag."""
+
+from collections.abc import Sequence
+
+import attrs
+import numpy as np
+from numpy.typing import ArrayLike
+
+from postag.arrays import (
+    Floats,
+    Ids,
+    Offsets,
+    frozen_floats,
+    frozen_ids,
+    frozen_offsets,
+    require,
+    require_counts,
+    require_indices,
+    require_starts,
+    rows_of,
+    starts_of,
+    take_rows,
+)
+from postag.frozen import PickledByArguments
+from postag.taggers.training_data import MOST_TAGS
+from postag.text.corpus import UNTAGGED, Corpus, renumber
+from postag.text.keys import number_keys
+from postag.text.strings import Strings, nfc
+from postag.text.vocabulary import Vocabulary, number_strings
+
+
+def _tagset(tags: Sequence[str]) -> tuple[str, ...]:
+    return tuple(tags)
+
+
+@attrs.frozen(eq=False, repr=False)
+class WordCounts(PickledByArguments):
+    """Word `w` had the tags `tags[starts[w]:starts[w + 1]]`, each `counts[...]` times.
+
+    Words, tags and each word's tags are in the order of first sight. So adding the counts of a
+    corpus's parts, in order, gives exactly the counts of the whole.
+    """
+
+    vocabulary: Vocabulary = attrs.field(validator=attrs.validators.instance_of(Vocabulary))
+    tagset: tuple[str, ...] = attrs.field(converter=_tagset)
+    starts: Offsets = attrs.field(converter=frozen_offsets)
+    tags: Ids = attrs.field(converter=frozen_ids)
+    counts: Floats = attrs.field(converter=frozen_floats)
+
+    def __attrs_post_init__(self) -> None:
+        require(all(isinstance(tag, str) for tag in self.tagset), "tags must be strings")
+        require(len(set(self.tagset)) == len(self.tagset), "a tag is listed twice")
+        require(len(self.tagset) <= MOST_TAGS, f"the limit is {MOST_TAGS:,} tags")
+        require(self.tags.ndim == 1 and self.tags.shape == self.counts.shape, "one count a tag")
+        require_starts("the starts of word counts", self.starts, len(self.tags), shortest=1)
+        require(len(self.starts) == len(self.vocabulary) + 1, "each word needs its counts")
+        require_indices("the tags of word counts", self.tags, 0, len(self.tagset))
+        require_counts("word counts", self.counts)
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> "WordCounts":
+        """Count the tagged words of a corpus."""
+        words, tags = corpus.batch.strings, corpus.tags
+        if UNTAGGED in tags:
+            tagged = np.flatnonzero(tags != UNTAGGED)
+            words, tags = words.take(tagged), tags[tagged]
+        return cls.of_pairs(words, tags, corpus.tagset)
+
+    @classmethod
+    def of_pairs(
+        cls, words: Strings, tags: Ids, tagset: Sequence[str], counts: Floats | None = None
+    ) -> "WordCounts":
+        """Count `words[i]` with `tags[i]` once, or `counts[i]` times."""
+        word_ids, distinct = number_strings(words)
+        (word_ids, tags), totals = add_up((word_ids, tags), counts)
+        order = np.argsort(word_ids, kind="stable")
+        starts = starts_of(np.bincount(word_ids, minlength=distinct.size))
+        return cls(Vocabulary.of(distinct), tagset, starts, tags[order], totals[order])
+
+    def __add__(self, other: "WordCounts") -> "WordCounts":
+        tagset = tuple(dict.fromkeys(self.tagset + other.tagset))
+        words = [part.vocabulary.strings.take(part.words) for part in (self, other)]
+        tags = np.concatenate([self.tags, renumber(other.tags, other.tagset, tagset)])
+        counts = np.concatenate([self.counts, other.counts])
+        return WordCounts.of_pairs(Strings.concatenate(words), tags, tagset, counts)
+
+    def __repr__(self) -> str:
+        return f"WordCounts({self.total:.0f} tokens, {len(self.vocabulary)} words)"
+
+    @property
+    def words(self) -> Offsets:
+        """The word of each count."""
+        return rows_of(self.starts)
+
+    @property
+    def total(self) -> float:
+        return float(self.counts.sum())
+
+    @property
+    def word_totals(self) -> Floats:
+        return np.bincount(self.words, self.counts, len(self.vocabulary)).astype(np.float64)
+
+    @property
+    def tag_totals(self) -> Floats:
+        return np.bincount(self.tags, self.counts, len(self.tagset)).astype(np.float64)
+
+    def of_word(self, word: str) -> dict[str, float]:
+        """How often a word had each tag: nothing for an unseen word."""
+        found = self.vocabulary.find(Strings.of([nfc(word)]))[0]
+        entries = range(*self.starts[found : found + 2]) if found >= 0 else ()
+        return {self.tagset[self.tags[entry]]: float(self.counts[entry]) for entry in entries}
+
+    def n_tags_of(self, words: Strings) -> Offsets:
+        """How many different tags each word had: 0 for an unseen word."""
+        return np.append(np.diff(self.starts), 0)[self.vocabulary.find(words)]
+
+    def take(self, words: ArrayLike) -> "WordCounts":
+        starts, entries = take_rows(self.starts, words)
+        vocabulary = Vocabulary.of(self.vocabulary.strings.take(words))
+        return WordCounts(vocabulary, self.tagset, starts, self.tags[entries], self.counts[entries])
+
+
+def add_up(columns: Sequence[Ids], counts: Floats | None) -> tuple[list[Ids], Floats]:
+    """Merge the equal rows of a few columns of ids, in the order of first sight, and count them."""
+    codes = np.zeros(len(columns[0]), np.uint64)
+    for column in columns:
+        codes *= np.uint64(column.max(initial=0)) + np.uint64(1)
+        codes += column.astype(np.uint64)
+    # An odd multiplier and a swap of bytes spread the codes over the table, and merge none.
+    numbers, distinct = number_keys((codes * np.uint64(0x9E3779B97F4A7C15)).byteswap())
+    places = np.empty(len(distinct), np.int64)
+    places[numbers] = np.arange(len(numbers))
+    totals = np.bincount(numbers, counts, len(distinct)).astype(np.float64)
+    return [column[places] for column in columns], totals
