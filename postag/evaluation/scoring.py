@@ -1,0 +1,96 @@
+"""Scoring a tagger, or the tags that another tool gave."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from postag.arrays import Ids, Mask
+from postag.errors import InputError, InputTypeError
+from postag.evaluation.evaluation import Evaluation
+from postag.evaluation.probabilities import predictions
+from postag.taggers.base import Tagger
+from postag.taggers.word_counts import WordCounts
+from postag.text.corpus import UNTAGGED, Corpus, TaggedSentences, renumber
+from postag.text.keys import keys_of
+
+NO_TAG = "(no tag)"
+
+
+def evaluate(tagger: Tagger, gold: TaggedSentences) -> Evaluation:
+    """Tag the words of `gold`, and score the result against its tags."""
+    if not isinstance(tagger, Tagger):
+        raise InputTypeError(
+            f"evaluate takes a trained tagger first, not {tagger!r:.40}; see postag.load, or "
+            "evaluate_predictions for words that are already tagged"
+        )
+    corpus = gold_corpus(gold)
+    tags = predictions(tagger, corpus.batch)
+    return _evaluation(corpus, tags, tagger.tagset, tagger.word_counts, tagger)
+
+
+def evaluate_predictions(
+    predicted: TaggedSentences, gold: TaggedSentences, train: TaggedSentences | None = None
+) -> Evaluation:
+    """Score sentences that are already tagged. `train` tells which words the tool had seen."""
+    corpus, guesses = gold_corpus(gold), Corpus.of(predicted)
+    _check_in_step(guesses, corpus)
+    if not guesses.tagset:
+        raise InputError("no word has a predicted tag; is the tag column empty?", name_of(guesses))
+    tags = np.where(guesses.tags == UNTAGGED, np.int32(len(guesses.tagset)), guesses.tags)
+    seen = None if train is None else WordCounts.of(Corpus.of(train))
+    return _evaluation(corpus, tags, (*guesses.tagset, NO_TAG), seen, None)
+
+
+def gold_corpus(gold: TaggedSentences) -> Corpus:
+    corpus = Corpus.of(gold)
+    if not corpus.n_tokens:
+        raise InputError("there are no words to score", name_of(corpus))
+    if (corpus.tags == UNTAGGED).all():
+        raise InputError("no word has a gold tag; is the tag column empty?", name_of(corpus))
+    return corpus
+
+
+def name_of(corpus: Corpus) -> str | None:
+    """The first files that a corpus was read from."""
+    return (", ".join(corpus.origin.paths[:3]) or None) if corpus.origin else None
+
+
+def _evaluation(
+    gold: Corpus, tags: Ids, names: Sequence[str], seen: WordCounts | None, tagger: Tagger | None
+) -> Evaluation:
+    tagset = tuple(dict.fromkeys((*gold.tagset, *names)))
+    n_training_tags = seen.n_tags_of(gold.batch.strings) if seen else None
+    return Evaluation(gold, tagset, renumber(tags, names, tagset), n_training_tags, seen, tagger)
+
+
+def _check_in_step(predicted: Corpus, gold: Corpus) -> None:
+    """Raise at the first token whose word or place in a sentence differs."""
+    shared = min(predicted.n_tokens, gold.n_tokens)
+    differs = np.zeros(shared, np.bool_)
+    for view in _opens_sentence, lambda corpus: keys_of(corpus.batch.strings):
+        differs |= view(predicted)[:shared] != view(gold)[:shared]
+    token = int(differs.argmax()) if differs.any() else shared
+    if token == predicted.n_tokens == gold.n_tokens:
+        return
+    path, line = gold.place_of(min(token, gold.n_tokens - 1))
+    sentence = np.count_nonzero(_opens_sentence(gold)[: token + 1])
+    cause = (
+        f"out of step in sentence {sentence}: the prediction has {_describe(predicted, token)} "
+        f"where {f'{path}:{line}' if path else 'the gold corpus'} has {_describe(gold, token)}"
+    )
+    if not predicted.n_tokens:
+        raise InputError(cause, name_of(predicted))
+    raise InputError(cause, *predicted.place_of(min(token, predicted.n_tokens - 1)))
+
+
+def _opens_sentence(corpus: Corpus) -> Mask:
+    opens = np.zeros(corpus.n_tokens + 1, np.bool_)
+    opens[corpus.batch.sentence_starts] = True
+    return opens[:-1]
+
+
+def _describe(corpus: Corpus, token: int) -> str:
+    if token == corpus.n_tokens:
+        return "no more words"
+    word = repr(corpus.batch.written.at(token)[:40])
+    return f"a new sentence with {word}" if _opens_sentence(corpus)[token] else word
