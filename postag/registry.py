@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
+from importlib import import_module
 from pkgutil import resolve_name
 from typing import Any, ClassVar, Generic, TypeVar, cast
 
@@ -9,6 +10,18 @@ from postag.errors import OptionError, PluginError
 
 Base = TypeVar("Base")
 Class = TypeVar("Class", bound=type)
+
+HOMES = {
+    "taggers": "postag.taggers.base",
+    "smoothers": "postag.smoothers.base",
+    "decoders": "postag.decoders.base",
+    "unseen_word_models": "postag.taggers.hmm.unseen",
+    "word_features": "postag.taggers.crf.word_features",
+    "tokenizers": "postag.text.tokenizer",
+    "formats": "postag.formats",
+    "datasets": "postag.datasets",
+}
+"""The module that makes the registry of each kind of plug-in."""
 
 
 class Registry(Generic[Base]):
@@ -26,6 +39,14 @@ class Registry(Generic[Base]):
         self._built_ins = dict(built_ins)
         self._classes: dict[str, type[Base]] = {}
         Registry.by_kind[kind] = self
+
+    @staticmethod
+    def of_kind(kind: str) -> "Registry[Any]":
+        if kind not in Registry.by_kind and kind in HOMES:
+            import_module(HOMES[kind])
+        if kind not in Registry.by_kind:
+            raise OptionError(f"nothing is registered as {kind!r}")
+        return Registry.by_kind[kind]
 
     def register(self, name: str) -> Callable[[Class], Class]:
         """A class decorator. Put it above `@attrs.frozen`, which makes a new class."""

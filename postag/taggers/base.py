@@ -106,11 +106,19 @@ class Tagger(ABC, PickledByArguments):
         return self._tag_chunks(chunks, workers, lexicon)
 
     def tag_batch(self, batch: Batch, allowed: Allowed | None = None) -> Ids:
-        """`predict`, checked: one index into `tagset` for each token."""
+        """`predict`, in chunks and checked: one index into `tagset` for each token."""
         if not batch.n_tokens:
             return np.empty(0, np.int32)
-        ids = self.predict(batch) if allowed is None else self.predict_allowed(batch, allowed)
-        return _checked_ids(self, ids, batch.n_tokens, len(self.tagset))
+        pieces, done = [], 0
+        for chunk in batch.chunks(self.chunk_size) if batch.n_tokens > self.chunk_size else [batch]:
+            if allowed is None:
+                ids = self.predict(chunk)
+            else:
+                rows = allowed.rows[done : done + chunk.n_tokens]
+                ids = self.predict_allowed(chunk, Allowed(rows, allowed.masks))
+            pieces.append(_checked_ids(self, ids, chunk.n_tokens, len(self.tagset)))
+            done += chunk.n_tokens
+        return np.concatenate(pieces)
 
     def marginals(
         self, words: Sequence[str], *, fixed: Fixed | None = None, lexicon: Lexicon | None = None
@@ -240,5 +248,6 @@ taggers: Registry[Tagger] = Registry(
         "hmm-laplace": "postag.taggers.hmm.presets:LaplaceHMMTagger",
         "hmm-mle": "postag.taggers.hmm.presets:MaximumLikelihoodHMMTagger",
         "crf": "postag.taggers.crf.tagger:CRFTagger",
+        "transformer": "postag.taggers.transformer.tagger:TransformerTagger",
     },
 )

@@ -105,6 +105,7 @@ def as_words(sentence: Sequence[str]) -> Sequence[str]:
 def chunk_bounds(sentence_starts: Offsets, size: int) -> list[int]:
     """The sentences at which to cut, first and last included, for about `size` tokens a piece."""
     cuts = np.searchsorted(sentence_starts, np.arange(size, sentence_starts[-1], size))
+    cuts = cuts[sentence_starts[cuts] < sentence_starts[-1]]  # Leave no piece without tokens.
     return sorted({0, *cuts.tolist(), len(sentence_starts) - 1})
 
 

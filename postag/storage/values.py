@@ -1,0 +1,120 @@
+"""Frozen attrs objects as JSON, with their arrays set aside. Classes go by registry name only."""
+
+import io
+import json
+import math
+from collections.abc import Callable, Mapping
+from types import UnionType
+from typing import Any, Union, get_args, get_origin
+
+import attrs
+import numpy as np
+from numpy.lib import format as npy
+from numpy.typing import NDArray
+
+from postag.arrays import require
+from postag.errors import ModelFileError, OptionError
+from postag.frozen import arguments_of
+from postag.registry import Registry
+
+_COLLECTIONS = {"list": list, "tuple": tuple, "set": set, "frozenset": frozenset}
+_ARRAY_KINDS = "biufU"  # Booleans, numbers and text: nothing that needs pickle.
+
+
+class Writer:
+    def __init__(self) -> None:
+        self.members: dict[str, bytes] = {}
+
+    def describe(self, value: object) -> object:
+        if isinstance(value, np.generic):
+            value = value.item()
+        if isinstance(value, float) and not math.isfinite(value):
+            return {"float": repr(value)}
+        if value is None or isinstance(value, bool | int | float | str):
+            return value
+        if isinstance(value, bytes):
+            return {"bytes": self._set_aside(value, "bin")}
+        if isinstance(value, np.ndarray) and value.dtype.kind in _ARRAY_KINDS:
+            buffer = io.BytesIO()
+            npy.write_array(buffer, np.asarray(value, order="C"), (1, 0), allow_pickle=False)
+            return {"array": self._set_aside(buffer.getvalue(), "npy")}
+        if type(value) in _COLLECTIONS.values():
+            items = [self.describe(item) for item in value]  # type: ignore[attr-defined]
+            ordered = sorted(items, key=json.dumps) if isinstance(value, set | frozenset) else items
+            return {type(value).__name__: ordered}
+        if type(value) is dict:
+            return {"dict": [[self.describe(k), self.describe(v)] for k, v in value.items()]}
+        return self._describe_object(value)
+
+    def _describe_object(self, value: object) -> object:
+        cls = type(value)
+        if not attrs.has(cls):
+            raise ModelFileError(
+                f"cannot save a {cls.__name__}: a model is made of registered attrs classes, "
+                "numbers, strings, bytes, arrays, and plain tuples, lists, sets and dicts"
+            )
+        registries = [r for r in Registry.by_kind.values() if isinstance(value, r.base)]
+        for registry in registries:
+            if (name := registry.name_of(cls)) is not None:
+                fields = {key: self.describe(item) for key, item in arguments_of(value).items()}
+                return {"kind": registry.kind, "name": name, "fields": fields}
+        raise ModelFileError(
+            f"cannot save a {cls.__name__} until it has a name: "
+            f'put @postag.registries.{registries[-1].kind}.register("...") above the class'
+        )
+
+    def _set_aside(self, content: bytes, extension: str) -> str:
+        name = f"{len(self.members)}.{extension}"
+        self.members[name] = content
+        return name
+
+
+class Reader:
+    def __init__(self, read_member: Callable[[str], bytes]) -> None:
+        self._read_member = read_member
+
+    def build(self, description: object) -> Any:
+        match description:
+            case None | bool() | int() | float() | str():
+                return description
+            case {"float": str(text)}:
+                return float(text)
+            case {"bytes": str(name)}:
+                return self._read_member(name)
+            case {"array": str(name)}:
+                return _array_in(self._read_member(name))
+            case {"dict": list(pairs)}:
+                return {self.build(key): self.build(value) for key, value in pairs}
+            case {"kind": str(kind), "name": str(name), "fields": dict(fields)}:
+                return self._build_object(kind, name, fields)
+            case dict() if len(description) == 1 and description.keys() <= _COLLECTIONS.keys():
+                [(collection, items)] = description.items()
+                return _COLLECTIONS[collection](map(self.build, items))
+        raise ValueError(f"cannot make sense of {description!r:.60}")
+
+    def _build_object(self, kind: str, name: str, fields: Mapping[str, object]) -> object:
+        try:
+            cls = Registry.of_kind(kind)[name]
+        except OptionError as error:
+            raise ModelFileError(f"needs a plug-in; install or import it first: {error}") from error
+        model = cls(**{key: self.build(value) for key, value in fields.items()})
+        for field in attrs.fields(cls):
+            fits = not field.init or _fits(getattr(model, field.name), field.type)
+            require(fits, f"the {field.alias} of {name!r} has the wrong type")
+        return model
+
+
+def _array_in(content: bytes) -> NDArray[Any]:
+    """A read-only view, so that a false header cannot claim memory."""
+    file = io.BytesIO(content)
+    require(npy.read_magic(file) == (1, 0), "an array has an unknown version")
+    shape, by_column, dtype = npy.read_array_header_1_0(file)
+    require(dtype.kind in _ARRAY_KINDS and not by_column, "an array has an unknown type")
+    return np.frombuffer(content, dtype, offset=file.tell()).reshape(shape)
+
+
+def _fits(value: object, annotation: Any) -> bool:
+    """Whether a field that must hold a plug-in, or None, does. A class checks the rest itself."""
+    choices = get_args(annotation) if get_origin(annotation) in (Union, UnionType) else [annotation]
+    checkable = (type(None), *(r.base for r in Registry.by_kind.values() if r.base is not object))
+    return isinstance(value, tuple(choices)) if all(c in checkable for c in choices) else True
