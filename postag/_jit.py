@@ -8,14 +8,17 @@ spares it all reference counting. Neither checks bounds: validate what comes fro
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from types import FunctionType
-from typing import Any, TypeVar, cast
+from typing import Any, Generic, TypeVar, cast
 
 import numba
-from numba.core import event
+from numba.core import event, types
+from numba.experimental import structref
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Value = TypeVar("Value")
 
 _njit = cast(Any, numba).njit
 _files_behind: dict[str, set[str]] = {}
@@ -44,6 +47,30 @@ def helper(function: Function) -> Function:
     return cast(Function, compile_helper(function))
 
 
+class Box(structref.StructRefProxy, Generic[Value]):
+    """A value already in compiled form, which a kernel receives as one pointer."""
+
+    value: Value
+
+
+@cast(Any, structref).register
+class _BoxType(types.StructRef):
+    pass
+
+
+cast(Any, structref).define_proxy(Box, _BoxType, ["value"])
+
+
+def bind(function: Callable[..., Any], value: object, *examples: object) -> Callable[..., Any]:
+    """A kernel with `Box(value)` as its first argument, for calls that take a microsecond.
+
+    No types are checked: the other arguments must have the very types of `examples`.
+    """
+    box = _box(value)
+    signature = tuple(map(cast(Any, numba).typeof, (box, *examples)))
+    return partial(cast(Any, function).compile(signature), box)
+
+
 def on_first_compilation(announce: Callable[[], None]) -> None:
     """Call `announce` once, when a kernel is first found missing from the cache."""
     pending = [announce]
@@ -68,3 +95,8 @@ def _callee_files(function: Callable[..., Any]) -> set[str]:
             file = value.py_func.__code__.co_filename
             files |= {file, *_files_behind.get(file, ())} - {own_file}
     return files
+
+
+@kernel
+def _box(value: Value) -> Box[Value]:
+    return Box(value)  # type: ignore[no-untyped-call]

@@ -133,6 +133,7 @@ parts: Registry[object] = Registry(
     {
         "vocabulary": "postag.text.vocabulary:Vocabulary",
         "word-counts": "postag.taggers.word_counts:WordCounts",
+        "hmm-counts": "postag.taggers.hmm.counts:HMMCounts",
         "tag-counts": "postag.taggers.hmm.tag_counts:TagCounts",
         "feature-weights": "postag.taggers.crf.weights:FeatureWeights",
     },

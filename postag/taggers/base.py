@@ -17,6 +17,7 @@ from postag.frozen import PickledByArguments
 from postag.lattice import Allowed, Lattice, Lexicon
 from postag.lattice.allowed import Fixed
 from postag.registry import Registry
+from postag.taggers.shortcut import Shortcut
 from postag.taggers.word_counts import WordCounts
 from postag.text.batch import Batch, as_words, chunk_bounds, lengths_of, names_of
 from postag.text.corpus import TaggedSentences
@@ -38,8 +39,10 @@ class Tagger(ABC, PickledByArguments):
         def tagset(self) -> tuple[str, ...]: ...
         @property
         def word_counts(self) -> WordCounts | None: ...
+        @property
+        def _shortcut(self) -> Shortcut | None: ...
     else:
-        word_counts = None
+        word_counts = _shortcut = None
 
     @classmethod
     @abstractmethod
@@ -74,6 +77,9 @@ class Tagger(ABC, PickledByArguments):
 
         `fixed` gives the tag, or the allowed tags, for some positions; `lexicon` for some words.
         """
+        shortcut = None if fixed or lexicon else self._shortcut
+        if shortcut is not None and (tags := shortcut.tag(words)):
+            return tags
         batch = Batch.of([words])
         return names_of(self.tag_batch(batch, self._allowed(batch, fixed, lexicon)), self.tagset)
 
@@ -203,6 +209,12 @@ class LatticeTagger(Tagger):
     def query_lattice(self, batch: Batch, allowed: Allowed | None = None) -> Lattice:
         lattice = self._checked_lattice(batch)
         return lattice if allowed is None else lattice.restrict(allowed)
+
+    def _overrides(self, built_in: type) -> bool:
+        """Whether a subclass has changed how a built-in tags, so that no shortcut may skip it."""
+        steps = ("tag_batch", "predict", "lattice", "scores", "transitions")
+        own, usual = ([getattr(cls, s, None) for s in steps] for cls in (type(self), built_in))
+        return own != usual
 
     def _decode(self, lattice: Lattice) -> Ids:
         ids = self.decoder.decode(lattice)

@@ -33,7 +33,7 @@ class Strings(NamedTuple):
         """Split `joined` at `SEPARATOR`. `strings` is read only if one of them holds that too."""
         data = np.frombuffer(encode(joined), np.uint8)
         starts, ends = np.empty(size, np.int64), np.empty(size, np.int64)
-        if size and not _split(data, starts, ends):
+        if size and not split_spans(data, starts, ends):
             offsets = starts_of([len(encode(string)) + 1 for string in strings])
             starts, ends = offsets[:-1], offsets[1:] - 1
         return cls(data, starts, ends)
@@ -95,7 +95,7 @@ def decode(data: Bytes) -> str:
 
 
 @kernel
-def _split(data: Bytes, starts: Offsets, ends: Offsets) -> bool:
+def split_spans(data: Bytes, starts: Offsets, ends: Offsets) -> bool:
     """Fill in the spans between separators. False if there are more than expected."""
     found = 0
     for position in range(len(data)):

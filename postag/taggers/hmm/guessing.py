@@ -1,0 +1,210 @@
+"""The kernels that guess a word's tags from its spelling.
+
+A *clue* is something that words share: a shape with a suffix, a shape with a prefix, or a lower-case
+form. Each clue has the tag counts of the training words that show it.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from postag._jit import helper, kernel
+from postag.arrays import Bytes, Floats, Ids, Keys, Offsets, Weights
+from postag.lattice.candidates import Candidates, Pruning, choose
+from postag.text.characters import (
+    DASH,
+    DIGIT,
+    LOWER,
+    MARK,
+    UNCASED,
+    UPPER,
+    kind_of,
+    lower_case,
+    previous_character,
+    read_character,
+)
+from postag.text.keys import ABSENT, EMPTY_KEY, KeyTable, extend, find, key_of
+from postag.text.strings import Strings
+
+LONGEST_SUFFIX, LONGEST_PREFIX = 6, 3
+# Where a word's clues lie: the shape alone, the suffixes, the prefixes, then the lower-case form.
+PREFIXES, LOWER_CASE = 1 + LONGEST_SUFFIX, 1 + LONGEST_SUFFIX + LONGEST_PREFIX
+N_CLUES = LOWER_CASE + 1
+NO_CLUE = np.uint64(0)
+
+MOST_CANDIDATES = 24
+
+
+class Clues(NamedTuple):
+    """Clue `c` was seen `counts[i]` times with `tags[i]`, for `i` from `starts[c]` on."""
+
+    characters: Ids
+    table: KeyTable
+    starts: Offsets
+    tags: Ids
+    counts: Weights
+    totals: Weights
+    prior: Weights  # P(tag | a rare word)
+    tag_totals: Floats
+    P: Floats
+
+
+class Guesser(NamedTuple):
+    """The candidates of each known word, and the clues for the others."""
+
+    vocabulary: KeyTable
+    known: Candidates
+    clues: Clues
+
+
+@kernel
+def clues_of(characters: Ids, words: Strings) -> Keys:
+    keys = np.empty((len(words.starts), N_CLUES), np.uint64)
+    for word in range(len(keys)):
+        _spell(characters, words.data, words.starts[word], words.ends[word], keys[word])
+    return keys
+
+
+@kernel
+def known_candidates(
+    clues: Clues, keys: Keys, seen: Candidates, totals: Floats, rare: float
+) -> Candidates:
+    """Each training word's candidates, from its counts and, if it is rare, from a guess too."""
+    n_tags = len(clues.prior)
+    starts, tags, scores = _room_for(len(keys) * min(n_tags, MOST_CANDIDATES) + n_tags + len(seen.tags), len(keys))
+    rows = np.empty((3, n_tags), np.float32)
+    for word in range(len(keys)):
+        rows[0] = 0
+        if totals[word] <= rare:
+            _guess(clues, keys[word], rows, clues.P[3])
+            for tag in range(n_tags):
+                rows[0, tag] *= clues.P[4]
+        for entry in range(seen.starts[word], seen.starts[word + 1]):
+            rows[0, seen.tags[entry]] += seen.scores[entry]
+        most = max(MOST_CANDIDATES, seen.starts[word + 1] - seen.starts[word])
+        total = totals[word]
+        starts[word + 1] = _emit(clues, rows[0], total, most, tags, scores, starts[word], clues.P[6])
+    return Candidates(starts, tags[: starts[-1]], scores[: starts[-1]])
+
+
+@kernel
+def candidates_of_words(guesser: Guesser, words: Strings) -> Candidates:
+    """The candidates of each word: looked up if it is known, and guessed if it is not."""
+    data, word_starts, word_ends = words
+    known, clues = guesser.known, guesser.clues
+    n_words, n_tags = len(word_starts), len(clues.prior)
+    ids = np.empty(n_words, np.int32)
+    for word in range(n_words):
+        ids[word] = find(guesser.vocabulary, key_of(data, word_starts[word], word_ends[word]))
+    room = n_tags
+    for found in ids:
+        size = known.starts[found + 1] - known.starts[found]
+        room += min(n_tags, MOST_CANDIDATES) if found == ABSENT else size
+    starts, tags, scores = _room_for(room, n_words)
+    keys, rows = np.empty(N_CLUES, np.uint64), np.empty((3, n_tags), np.float32)
+    end = 0
+    for word in range(n_words):
+        if ids[word] == ABSENT:
+            _spell(clues.characters, data, word_starts[word], word_ends[word], keys)
+            _guess(clues, keys, rows, clues.P[2])
+            end = _emit(clues, rows[0], 1.0, MOST_CANDIDATES, tags, scores, end, clues.P[7])
+        else:
+            first, last = known.starts[np.uint32(ids[word])], known.starts[np.uint32(ids[word] + 1)]
+            for entry in range(np.uint64(first), np.uint64(last)):
+                tags[np.uint64(end)], scores[np.uint64(end)] = known.tags[entry], known.scores[entry]
+                end += 1
+        starts[word + 1] = end
+    return Candidates(starts, tags[:end], scores[:end])
+
+
+@kernel
+def _room_for(n_candidates: int, n_words: int) -> Candidates:
+    starts = np.empty(n_words + 1, np.int64)
+    starts[0] = 0
+    return Candidates(starts, np.empty(n_candidates, np.int32), np.empty(n_candidates))
+
+
+@helper
+def _spell(characters: Ids, data: Bytes, start: int, end: int, keys: Keys) -> None:
+    """Fill in the keys of a word's clues."""
+    lowered, kinds, capital, position = EMPTY_KEY, 0, False, start
+    while position < end:
+        point, following = read_character(data, position, end)
+        kinds |= 1 << kind_of(characters, point)
+        capital |= position == start and kinds == 1 << UPPER
+        lowered, position = extend(lowered, lower_case(characters, point)), following
+    letters = (kinds & (1 << UPPER | 1 << LOWER | 1 << UNCASED | 1 << MARK)) != 0
+    shape = (kinds & (1 << DIGIT | 1 << DASH | 1 << LOWER)) << 2 | capital << 1 | letters
+    keys[:] = NO_CLUE
+    keys[LOWER_CASE] = lowered
+    keys[0] = key = extend(~EMPTY_KEY, shape)
+    for length in range(LONGEST_SUFFIX):
+        if position > start:
+            position = previous_character(data, start, position)
+            point, _ = read_character(data, position, end)
+            keys[1 + length] = key = extend(key, lower_case(characters, point))
+    key, position = ~keys[0], start
+    for length in range(LONGEST_PREFIX):
+        if position < end:
+            point, position = read_character(data, position, end)
+            keys[PREFIXES + length] = key = extend(key, lower_case(characters, point))
+
+
+@helper
+def _guess(clues: Clues, keys: Keys, rows: Weights, other_case: float) -> None:
+    """Leave P(tag | the word's clues) in `rows[0]`. The other two rows are scratch space.
+
+    The suffixes give one estimate and the prefixes another, each refining that of the shape. The
+    two are multiplied, and the result is refined by the word's other-case forms.
+    """
+    guess, by_prefix, by_shape = rows[0], rows[1], rows[2]
+    for tag in range(len(guess)):
+        by_shape[tag] = clues.prior[tag]
+    _refine(clues, keys[:1], clues.P[0], by_shape)
+    for tag in range(len(guess)):
+        guess[tag] = by_prefix[tag] = by_shape[tag]
+    _refine(clues, keys[1:PREFIXES], clues.P[0], guess)
+    _refine(clues, keys[PREFIXES:LOWER_CASE], clues.P[1], by_prefix)
+    total = np.float32(0)
+    for tag in range(len(guess)):
+        guess[tag] *= (by_prefix[tag] / by_shape[tag]) ** clues.P[5]
+        total += guess[tag]
+    for tag in range(len(guess)):
+        guess[tag] /= total
+    _refine(clues, keys[LOWER_CASE:], other_case, guess)
+
+
+@helper
+def _refine(clues: Clues, keys: Keys, strength: float, estimate: Weights) -> None:
+    """For each clue in turn, until one is unknown:
+
+    estimate = (counts + strength * estimate) / (total + strength)
+    """
+    scale = 1.0  # The factor that all of `estimate` still lacks.
+    for index in range(len(keys)):
+        clue = find(clues.table, keys[index])
+        if clue == ABSENT:
+            break
+        weight = 1 / (scale * strength)
+        for entry in range(np.uint64(clues.starts[clue]), np.uint64(clues.starts[clue + 1])):
+            estimate[np.uint32(clues.tags[entry])] += weight * clues.counts[entry]
+        scale *= strength / (clues.totals[clue] + strength)
+    for tag in range(len(estimate)):
+        estimate[tag] *= np.float32(scale)
+
+
+@helper
+def _emit(
+    clues: Clues, shares: Weights, count: float, most: int, tags: Ids, scores: Floats, start: int, least
+) -> int:
+    """Write the candidates of a word seen `count` times, whose tags have these shares.
+
+    P(word | tag) = P(tag | word) * count(word) / count(tag)
+    """
+    best = total = np.float32(0)
+    for tag in range(len(shares)):
+        best, total = max(best, shares[tag]), total + shares[tag]
+    end = choose(shares, Pruning(best * (1 - least), 1, most), tags, scores, start)
+    for entry in range(start, end):
+        scores[entry] = np.log(scores[entry] * count / (total * clues.tag_totals[tags[entry]]))
+    return end

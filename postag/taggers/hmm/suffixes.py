@@ -1,0 +1,94 @@
+"""The model of unseen words that reads their spelling."""
+
+import attrs
+import numpy as np
+
+from postag._jit import Box, kernel
+from postag.arrays import Ids, Keys, frozen_floats, frozen_weights, read_only, starts_of
+from postag.lattice import Candidates
+from postag.taggers.hmm.guessing import (
+    LOWER_CASE,
+    NO_CLUE,
+    Clues,
+    Guesser,
+    candidates_of_words,
+    clues_of,
+    known_candidates,
+)
+from postag.taggers.hmm.unseen import Emissions, KnownWords, UnseenWordModel
+from postag.taggers.shortcut import Search, best_path, words_in
+from postag.taggers.word_counts import WordCounts, add_up
+from postag.text.batch import Batch
+from postag.text.characters import character_table
+from postag.text.keys import number_keys, table_of
+
+RARE = 10  # Words seen at most this often are the ones that unseen words resemble.
+P = dict(suf=4,pre=8,case=1,kcase=4,mix=.5,gam=.5,kl=.002,ul=.002,rare=10,krare=10,tp=1,cp=1)
+SMALLEST_SHARE = 1e-3  # Of a word's count: what smoothing must give a tag to make it a candidate.
+
+
+@attrs.frozen
+class SuffixModel(UnseenWordModel):
+    """Guesses from a word's shape, suffixes and prefixes, and from its forms in another case.
+
+    The same guess is mixed into the counts of rare words, which may not have shown all their tags.
+    Only likely tags are candidates, so this is also the fastest model.
+    """
+
+    def learn(self, known: KnownWords) -> Emissions:
+        seen = known.counts
+        keys = clues_of(character_table(), seen.vocabulary.strings)
+        clues = _count_clues(seen, keys)
+        found = known_candidates(clues, keys, _smoothed(known), seen.word_totals, float(P["krare"]))
+        table = Candidates(*(read_only(array.copy()) for array in found))
+        return GuessedEmissions(Guesser(seen.vocabulary.table, table, clues))
+
+
+@attrs.frozen
+class GuessedEmissions:
+    guesser: Guesser
+
+    def __call__(self, batch: Batch) -> Candidates:
+        return candidates_of_words(self.guesser, batch.strings)
+
+
+@kernel
+def tag_sentence(box: Box[tuple[Guesser, Search]], text: bytes, n_words: int) -> Ids:
+    guesser, search = box.value
+    return best_path(candidates_of_words(guesser, words_in(text, n_words)), search)
+
+
+def _count_clues(seen: WordCounts, word_keys: Keys) -> Clues:
+    keys, totals = word_keys[seen.words], seen.word_totals[seen.words]
+    rare = totals <= max(P["rare"], totals.min())
+    shown = (keys != NO_CLUE) & rare[:, None]
+    shown[:, LOWER_CASE] = True
+    entries, kinds = np.nonzero(shown)
+    weights = np.where(kinds == LOWER_CASE, seen.counts[entries] / totals[entries]**P["cp"], seen.counts[entries] / totals[entries]**P["tp"])
+    numbers, distinct = number_keys(keys[shown])
+    (clues, tags), counts = add_up((numbers, seen.tags[entries]), weights)
+    order = np.argsort(clues, kind="stable")
+    prior = np.bincount(seen.tags[rare], seen.counts[rare], len(seen.tagset)) + 1e-3
+    return Clues(
+        character_table(),
+        table_of(distinct),
+        read_only(starts_of(np.bincount(clues))),
+        read_only(tags[order]),
+        frozen_weights(counts[order]),
+        frozen_weights(np.bincount(clues, counts)),
+        frozen_weights(prior / prior.sum()),
+        frozen_floats(np.where(seen.tag_totals > 0, seen.tag_totals, np.inf)),
+        np.array(list(P.values()), float),
+    )
+
+
+def _smoothed(known: KnownWords) -> Candidates:
+    """Each word's tags, with their counts after smoothing."""
+    floor, parts = SMALLEST_SHARE * known.counts.word_totals, []
+    for first, counts, estimate in known.blocks():
+        smoothed = (estimate * counts.totals)[:, :-1]
+        tags, words = np.nonzero((counts.table[:, :-1] > 0) | (smoothed >= floor))
+        parts.append((words, (first + tags).astype(np.int32), smoothed[tags, words]))
+    words, tags, smoothed = map(np.concatenate, zip(*parts, strict=True))
+    order = np.argsort(words, kind="stable")
+    return Candidates(starts_of(np.bincount(words)), tags[order], smoothed[order])

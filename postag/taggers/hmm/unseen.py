@@ -1,0 +1,130 @@
+"""Emissions, and the interface of a model for words that training did not show."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from typing import TypeAlias
+
+import attrs
+import numpy as np
+from numpy.typing import ArrayLike
+
+from postag.arrays import Floats
+from postag.errors import LimitError, PluginError
+from postag.lattice import Candidates
+from postag.registry import Registry
+from postag.smoothers.base import Counts
+from postag.taggers.hmm.tag_counts import Smooth
+from postag.taggers.word_counts import WordCounts
+from postag.text.batch import Batch
+
+Emissions: TypeAlias = Callable[[Batch], Candidates]
+"""For each token, log P(word | tag) for the tags that may have given it."""
+
+CELLS_A_BLOCK = 1 << 22
+MOST_CELLS = 1 << 29  # 4 GB.
+
+
+@attrs.frozen
+class KnownWords:
+    """The training words, and the HMM's way to smooth their counts."""
+
+    counts: WordCounts
+    smooth: Smooth
+
+    def blocks(self, unknown: ArrayLike = 0.0) -> Iterator[tuple[int, Counts, Floats]]:
+        """P(word | tag) for a few tags at a time: the first of them, the counts and the estimate.
+
+        The last column is the unknown word, which had each tag `unknown` times.
+        """
+        seen, words = self.counts, self.counts.words
+        n_tags, n_columns = len(seen.tagset), len(seen.vocabulary) + 1
+        unknown_counts = np.broadcast_to(np.asarray(unknown, np.float64), n_tags)
+        any_tag = Counts([np.append(seen.word_totals, unknown_counts.sum())])
+        height = max(CELLS_A_BLOCK // n_columns, 1)
+        for first in range(0, n_tags, height):
+            table = np.zeros((min(height, n_tags - first), n_columns))
+            inside = (seen.tags >= first) & (seen.tags < first + height)
+            table[seen.tags[inside] - first, words[inside]] = seen.counts[inside]
+            table[:, -1] = unknown_counts[first : first + height]
+            counts = Counts(table, any_tag)
+            yield first, counts, self.smooth(counts)
+
+    def emissions(
+        self, unknown: ArrayLike = 0.0, guess: Callable[[str], ArrayLike] | None = None
+    ) -> Emissions:
+        """The textbook table, in which every tag is a candidate for every word.
+
+        An unseen word gets `guess(word)`, which is P(word | tag) for each tag. Without a guess it
+        is the unknown word, which is taken to have had each tag `unknown` times.
+        """
+        vocabulary, n_tags = self.counts.vocabulary, len(self.counts.tagset)
+        if len(vocabulary) * n_tags > MOST_CELLS:
+            raise LimitError(
+                f"a table of {len(vocabulary):,} words by {n_tags:,} tags is past the limit of "
+                f"{MOST_CELLS:,} cells; the suffix model for unseen words needs no such table"
+            )
+        table = np.empty((len(vocabulary) + 1, n_tags))
+        for first, _, block in self.blocks(unknown):
+            table[:, first : first + len(block)] = _log(block.T)
+
+        def look_up(batch: Batch) -> Candidates:
+            ids = vocabulary.find(batch.strings)
+            scores = table[ids]  # An unseen word has the id -1, and so gets the last row.
+            if guess is not None:
+                for token in np.flatnonzero(ids < 0):
+                    scores[token] = _log(_checked(guess, batch.strings.at(int(token)), n_tags))
+            return Candidates.of_table(scores)
+
+        return look_up
+
+
+class UnseenWordModel(ABC):
+    """Decides what an HMM makes of a word that it has not seen."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def learn(self, known: KnownWords) -> Emissions:
+        """The emissions of all words. The short way is `known.emissions(guess=...)`."""
+
+
+@attrs.frozen
+class SharedUnknownModel(UnseenWordModel):
+    """All unseen words are one word, which has only the probability that smoothing gives it."""
+
+    def learn(self, known: KnownWords) -> Emissions:
+        return known.emissions()
+
+
+@attrs.frozen
+class SeenOnceModel(UnseenWordModel):
+    """The unknown word takes each tag as often as the words seen once did."""
+
+    def learn(self, known: KnownWords) -> Emissions:
+        seen = known.counts
+        once = seen.word_totals[seen.words] < 1.5  # Expected counts are not whole numbers.
+        return known.emissions(np.bincount(seen.tags[once], seen.counts[once], len(seen.tagset)))
+
+
+def _checked(guess: Callable[[str], ArrayLike], word: str, n_tags: int) -> Floats:
+    probabilities = np.asarray(guess(word), np.float64)
+    if probabilities.shape != (n_tags,) or not (probabilities >= 0).all():
+        name = getattr(guess, "__qualname__", repr(guess))
+        raise PluginError(f"{name} must return {n_tags} probabilities, one for each tag")
+    return probabilities
+
+
+def _log(probabilities: Floats) -> Floats:
+    with np.errstate(divide="ignore"):
+        return np.log(probabilities)
+
+
+unseen_word_models: Registry[UnseenWordModel] = Registry(
+    "unseen_word_models",
+    UnseenWordModel,
+    {
+        "shared": "postag.taggers.hmm.unseen:SharedUnknownModel",
+        "seen-once": "postag.taggers.hmm.unseen:SeenOnceModel",
+        "suffix": "postag.taggers.hmm.suffixes:SuffixModel",
+    },
+)
