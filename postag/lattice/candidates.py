@@ -73,16 +73,17 @@ class Candidates(NamedTuple):
 @kernel
 def prune(table: Weights, pruning: Pruning) -> Candidates:
     n_tokens, n_tags = table.shape
-    room = n_tokens * min(pruning.most, n_tags) + n_tags
-    starts, tags, scores = (
-        np.empty(n_tokens + 1, np.int64),
-        np.empty(room, np.int32),
-        np.empty(room),
-    )
-    starts[0] = 0
+    starts, tags, scores = room_for(n_tokens * min(pruning.most, n_tags) + n_tags, n_tokens)
     for token in range(n_tokens):
         starts[token + 1] = choose(table[token], pruning, tags, scores, starts[token])
     return Candidates(starts, tags[: starts[-1]], scores[: starts[-1]])
+
+
+@kernel
+def room_for(n_candidates: int, n_tokens: int) -> Candidates:
+    starts = np.empty(n_tokens + 1, np.int64)
+    starts[0] = 0
+    return Candidates(starts, np.empty(n_candidates, np.int32), np.empty(n_candidates))
 
 
 @helper

@@ -10,7 +10,7 @@ import numpy as np
 
 from postag._jit import helper, kernel
 from postag.arrays import Bytes, Floats, Ids, Keys, Offsets, Weights
-from postag.lattice.candidates import Candidates, Pruning, choose
+from postag.lattice.candidates import Candidates, Pruning, choose, room_for
 from postag.text.characters import (
     DASH,
     DIGIT,
@@ -32,6 +32,12 @@ PREFIXES, LOWER_CASE = 1 + LONGEST_SUFFIX, 1 + LONGEST_SUFFIX + LONGEST_PREFIX
 N_CLUES = LOWER_CASE + 1
 NO_CLUE = np.uint64(0)
 
+# Chosen on the development data of Brown, the Penn Treebank and seven UD treebanks.
+RARE = 30  # Words seen at most this often are the ones that unseen words resemble.
+AFFIX_STRENGTH = 2.5  # An estimate weighs as much as this many words with the next longer affix,
+UNSEEN_CASE_STRENGTH = 1.0  # and this many of the word's forms in another case.
+RARE_CASE_STRENGTH = 16.0  # A rare word is among those forms itself, so they count for less.
+SMALLEST_SHARE = 1 / 500  # A tag that is less likely than this, beside the best, is no candidate.
 MOST_CANDIDATES = 24
 
 
@@ -46,7 +52,6 @@ class Clues(NamedTuple):
     totals: Weights
     prior: Weights  # P(tag | a rare word)
     tag_totals: Floats
-    P: Floats
 
 
 class Guesser(NamedTuple):
@@ -66,24 +71,21 @@ def clues_of(characters: Ids, words: Strings) -> Keys:
 
 
 @kernel
-def known_candidates(
-    clues: Clues, keys: Keys, seen: Candidates, totals: Floats, rare: float
-) -> Candidates:
-    """Each training word's candidates, from its counts and, if it is rare, from a guess too."""
-    n_tags = len(clues.prior)
-    starts, tags, scores = _room_for(len(keys) * min(n_tags, MOST_CANDIDATES) + n_tags + len(seen.tags), len(keys))
+def known_candidates(clues: Clues, keys: Keys, seen: Candidates, totals: Floats) -> Candidates:
+    """Each training word's candidates, from its counts. A rare word's guess is one count more."""
+    n_words, n_tags = len(keys), len(clues.prior)
+    room = n_words * min(n_tags, MOST_CANDIDATES) + len(seen.tags) + n_tags
+    starts, tags, scores = room_for(room, n_words)
     rows = np.empty((3, n_tags), np.float32)
-    for word in range(len(keys)):
-        rows[0] = 0
-        if totals[word] <= rare:
-            _guess(clues, keys[word], rows, clues.P[3])
-            for tag in range(n_tags):
-                rows[0, tag] *= clues.P[4]
-        for entry in range(seen.starts[word], seen.starts[word + 1]):
+    for word in range(n_words):
+        first, last = seen.starts[word], seen.starts[word + 1]
+        rows[0, :] = 0
+        if totals[word] <= RARE:
+            _guess(clues, keys[word], rows, RARE_CASE_STRENGTH)
+        for entry in range(first, last):
             rows[0, seen.tags[entry]] += seen.scores[entry]
-        most = max(MOST_CANDIDATES, seen.starts[word + 1] - seen.starts[word])
-        total = totals[word]
-        starts[word + 1] = _emit(clues, rows[0], total, most, tags, scores, starts[word], clues.P[6])
+        most = max(MOST_CANDIDATES, last - first)
+        starts[word + 1] = _emit(clues, rows[0], totals[word], most, tags, scores, starts[word])
     return Candidates(starts, tags[: starts[-1]], scores[: starts[-1]])
 
 
@@ -100,28 +102,24 @@ def candidates_of_words(guesser: Guesser, words: Strings) -> Candidates:
     for found in ids:
         size = known.starts[found + 1] - known.starts[found]
         room += min(n_tags, MOST_CANDIDATES) if found == ABSENT else size
-    starts, tags, scores = _room_for(room, n_words)
+    starts, tags, scores = room_for(room, n_words)
     keys, rows = np.empty(N_CLUES, np.uint64), np.empty((3, n_tags), np.float32)
     end = 0
     for word in range(n_words):
         if ids[word] == ABSENT:
             _spell(clues.characters, data, word_starts[word], word_ends[word], keys)
-            _guess(clues, keys, rows, clues.P[2])
-            end = _emit(clues, rows[0], 1.0, MOST_CANDIDATES, tags, scores, end, clues.P[7])
+            _guess(clues, keys, rows, UNSEEN_CASE_STRENGTH)
+            end = _emit(clues, rows[0], 1.0, MOST_CANDIDATES, tags, scores, end)
         else:
             first, last = known.starts[np.uint32(ids[word])], known.starts[np.uint32(ids[word] + 1)]
             for entry in range(np.uint64(first), np.uint64(last)):
-                tags[np.uint64(end)], scores[np.uint64(end)] = known.tags[entry], known.scores[entry]
+                tags[np.uint64(end)], scores[np.uint64(end)] = (
+                    known.tags[entry],
+                    known.scores[entry],
+                )
                 end += 1
         starts[word + 1] = end
     return Candidates(starts, tags[:end], scores[:end])
-
-
-@kernel
-def _room_for(n_candidates: int, n_words: int) -> Candidates:
-    starts = np.empty(n_words + 1, np.int64)
-    starts[0] = 0
-    return Candidates(starts, np.empty(n_candidates, np.int32), np.empty(n_candidates))
 
 
 @helper
@@ -155,19 +153,19 @@ def _guess(clues: Clues, keys: Keys, rows: Weights, other_case: float) -> None:
     """Leave P(tag | the word's clues) in `rows[0]`. The other two rows are scratch space.
 
     The suffixes give one estimate and the prefixes another, each refining that of the shape. The
-    two are multiplied, and the result is refined by the word's other-case forms.
+    two are multiplied, the prefixes at half weight, and the word's other-case forms refine that.
     """
     guess, by_prefix, by_shape = rows[0], rows[1], rows[2]
     for tag in range(len(guess)):
         by_shape[tag] = clues.prior[tag]
-    _refine(clues, keys[:1], clues.P[0], by_shape)
+    _refine(clues, keys[:1], AFFIX_STRENGTH, by_shape)
     for tag in range(len(guess)):
         guess[tag] = by_prefix[tag] = by_shape[tag]
-    _refine(clues, keys[1:PREFIXES], clues.P[0], guess)
-    _refine(clues, keys[PREFIXES:LOWER_CASE], clues.P[1], by_prefix)
+    _refine(clues, keys[1:PREFIXES], AFFIX_STRENGTH, guess)
+    _refine(clues, keys[PREFIXES:LOWER_CASE], AFFIX_STRENGTH, by_prefix)
     total = np.float32(0)
     for tag in range(len(guess)):
-        guess[tag] *= (by_prefix[tag] / by_shape[tag]) ** clues.P[5]
+        guess[tag] *= np.sqrt(by_prefix[tag] / by_shape[tag])
         total += guess[tag]
     for tag in range(len(guess)):
         guess[tag] /= total
@@ -195,7 +193,7 @@ def _refine(clues: Clues, keys: Keys, strength: float, estimate: Weights) -> Non
 
 @helper
 def _emit(
-    clues: Clues, shares: Weights, count: float, most: int, tags: Ids, scores: Floats, start: int, least
+    clues: Clues, shares: Weights, count: float, most: int, tags: Ids, scores: Floats, start: int
 ) -> int:
     """Write the candidates of a word seen `count` times, whose tags have these shares.
 
@@ -204,7 +202,7 @@ def _emit(
     best = total = np.float32(0)
     for tag in range(len(shares)):
         best, total = max(best, shares[tag]), total + shares[tag]
-    end = choose(shares, Pruning(best * (1 - least), 1, most), tags, scores, start)
+    end = choose(shares, Pruning(best * (1 - SMALLEST_SHARE), 1, most), tags, scores, start)
     for entry in range(start, end):
         scores[entry] = np.log(scores[entry] * count / (total * clues.tag_totals[tags[entry]]))
     return end

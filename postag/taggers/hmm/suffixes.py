@@ -9,6 +9,7 @@ from postag.lattice import Candidates
 from postag.taggers.hmm.guessing import (
     LOWER_CASE,
     NO_CLUE,
+    RARE,
     Clues,
     Guesser,
     candidates_of_words,
@@ -22,9 +23,7 @@ from postag.text.batch import Batch
 from postag.text.characters import character_table
 from postag.text.keys import number_keys, table_of
 
-RARE = 10  # Words seen at most this often are the ones that unseen words resemble.
-P = dict(suf=4,pre=8,case=1,kcase=4,mix=.5,gam=.5,kl=.002,ul=.002,rare=10,krare=10,tp=1,cp=1)
-SMALLEST_SHARE = 1e-3  # Of a word's count: what smoothing must give a tag to make it a candidate.
+NEGLIGIBLE = 1e-3  # Of a word's count: what smoothing must give a tag to make it a candidate.
 
 
 @attrs.frozen
@@ -39,7 +38,7 @@ class SuffixModel(UnseenWordModel):
         seen = known.counts
         keys = clues_of(character_table(), seen.vocabulary.strings)
         clues = _count_clues(seen, keys)
-        found = known_candidates(clues, keys, _smoothed(known), seen.word_totals, float(P["krare"]))
+        found = known_candidates(clues, keys, _smoothed(known), seen.word_totals)
         table = Candidates(*(read_only(array.copy()) for array in found))
         return GuessedEmissions(Guesser(seen.vocabulary.table, table, clues))
 
@@ -60,15 +59,16 @@ def tag_sentence(box: Box[tuple[Guesser, Search]], text: bytes, n_words: int) ->
 
 def _count_clues(seen: WordCounts, word_keys: Keys) -> Clues:
     keys, totals = word_keys[seen.words], seen.word_totals[seen.words]
-    rare = totals <= max(P["rare"], totals.min())
+    rare = totals <= max(RARE, totals.min())
     shown = (keys != NO_CLUE) & rare[:, None]
     shown[:, LOWER_CASE] = True
     entries, kinds = np.nonzero(shown)
-    weights = np.where(kinds == LOWER_CASE, seen.counts[entries] / totals[entries]**P["cp"], seen.counts[entries] / totals[entries]**P["tp"])
+    # A word has one vote on its affixes however often it occurs, and a few more on its own forms.
+    weights = seen.counts[entries] / totals[entries] ** np.where(kinds == LOWER_CASE, 0.5, 1)
     numbers, distinct = number_keys(keys[shown])
     (clues, tags), counts = add_up((numbers, seen.tags[entries]), weights)
     order = np.argsort(clues, kind="stable")
-    prior = np.bincount(seen.tags[rare], seen.counts[rare], len(seen.tagset)) + 1e-3
+    prior = np.bincount(seen.tags[rare], seen.counts[rare], len(seen.tagset)) + NEGLIGIBLE
     return Clues(
         character_table(),
         table_of(distinct),
@@ -78,13 +78,12 @@ def _count_clues(seen: WordCounts, word_keys: Keys) -> Clues:
         frozen_weights(np.bincount(clues, counts)),
         frozen_weights(prior / prior.sum()),
         frozen_floats(np.where(seen.tag_totals > 0, seen.tag_totals, np.inf)),
-        np.array(list(P.values()), float),
     )
 
 
 def _smoothed(known: KnownWords) -> Candidates:
     """Each word's tags, with their counts after smoothing."""
-    floor, parts = SMALLEST_SHARE * known.counts.word_totals, []
+    floor, parts = NEGLIGIBLE * known.counts.word_totals, []
     for first, counts, estimate in known.blocks():
         smoothed = (estimate * counts.totals)[:, :-1]
         tags, words = np.nonzero((counts.table[:, :-1] > 0) | (smoothed >= floor))

@@ -40,11 +40,13 @@ class HMMTagger(LatticeTagger):
     built, so `attrs.evolve` changes a smoother or the order without reading the corpus again.
     """
 
-    preset: ClassVar[Mapping[str, object]] = {}  # What `train` takes in place of the defaults below.
+    preset: ClassVar[
+        Mapping[str, object]
+    ] = {}  # What `train` takes in place of the defaults below.
 
     counts: HMMCounts = attrs.field(validator=attrs.validators.instance_of(HMMCounts))
     order: int = 2
-    transition_smoother: Smoother = WittenBellSmoother(strength=4.0)
+    transition_smoother: Smoother = WittenBellSmoother(strength=5.0)
     emission_smoother: Smoother = MaximumLikelihoodSmoother()
     unseen: UnseenWordModel = SuffixModel()
     by_hand: bool = False  # Then the counts are probabilities already, and are not smoothed.
