@@ -1,5 +1,6 @@
 """From raw text to sentences of tokens, each a substring with its offsets."""
 
+import gc
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -86,8 +87,15 @@ def default_tokenizer() -> Tokenizer:
 def tokens_of(batch: Batch, tags: Sequence[str]) -> list[list[Token]]:
     """The sentences of a tokenizer's batch, given one tag a token."""
     fields = zip(batch.written.tolist(), tags, *character_offsets(batch), strict=True)
-    # `Token(...)` would run a Python function for each token, which takes longer than tagging it.
-    return batch.split(list(map(tuple.__new__, repeat(Token), fields)))
+    # Tokens form no cycles, yet the collector would walk them again and again as they pile up.
+    # That, and the Python function behind `Token(...)`, would each take longer than tagging.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return batch.split(list(map(tuple.__new__, repeat(Token), fields)))
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def character_offsets(batch: Batch) -> tuple[list[int], list[int]]:

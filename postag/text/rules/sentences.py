@@ -43,7 +43,7 @@ def cut(
 ) -> tuple[int, int]:
     """Fill in each token's span and each sentence's first token, and count both."""
     tokens, sentences, signal = 0, 0, _NONE
-    start, previous = np.int64(1), np.int64(0)
+    start, previous = int(np.int64(1)), int(np.int64(0))  # Literals would compile each rule twice.
     while sketch[start] != BLANK_LINE:
         first, before = sketch[start], sketch[start - 1]
         end, emoticon = skip(sketch, start, WORD), False

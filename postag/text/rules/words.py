@@ -136,7 +136,7 @@ def keeps_period(sketch: Bytes, start: int, end: int, lexicon: KeyTable) -> bool
     )
     next_end = skip(sketch, after, LETTER)
     opens = is_a(sketch[after], UPPER) & listed(lexicon, lists.OPENER, sketch, after, next_end)
-    return short & ((not opens) | (sketch[next_end] == PERIOD))
+    return bool(short & ((not opens) | (sketch[next_end] == PERIOD)))
 
 
 @helper
