@@ -1,7 +1,7 @@
 """Predicted tags beside gold tags, and every figure that follows from them."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -15,18 +15,22 @@ from postag.evaluation.figures import (
     Score,
     TagScore,
     calibration_error,
-    percent,
 )
+from postag.evaluation.page import page
 from postag.evaluation.probabilities import beliefs, has_probabilities
+from postag.evaluation.summary import accuracy_table, confusion_table, tag_table, word_table
+from postag.evaluation.tables import Table, Tabulated, percent
 from postag.taggers.base import Tagger
 from postag.taggers.word_counts import WordCounts
 from postag.text.batch import names_of
 from postag.text.corpus import UNTAGGED, Corpus, renumber
 from postag.text.vocabulary import number_strings
 
+LISTED_TAGS = 50  # Room for the whole Penn Treebank tagset.
+
 
 @attrs.frozen(eq=False, repr=False, slots=False)
-class Evaluation:
+class Evaluation(Tabulated):
     """Gold tokens without a tag are not scored. A figure that needs to know the training words is
     `None` where they are not known."""
 
@@ -39,6 +43,14 @@ class Evaluation:
     """For each token, how many different tags its word had in training."""
     word_counts: WordCounts | None = None
     tagger: Tagger | None = None
+
+    @classmethod
+    def of(
+        cls, gold: Corpus, tags: Ids, names: Sequence[str], n_training_tags: Offsets | None = None
+    ) -> "Evaluation":
+        """From predicted `tags` that index `names`."""
+        tagset = tuple(dict.fromkeys((*gold.tagset, *names)))
+        return cls(gold, tagset, renumber(tags, names, tagset), n_training_tags)
 
     def __repr__(self) -> str:
         parts = (f"{name}={percent(score.accuracy)}%" for name, score in self.scores.items())
@@ -156,7 +168,9 @@ class Evaluation:
         totals = np.bincount(words)
         mistakes = np.bincount(words[~self.right[tokens]], minlength=len(totals))
         spellings = distinct.take(chosen).tolist()
-        ranked = sorted(zip(-mistakes[chosen], -totals[chosen], spellings, chosen, strict=True))[:n]
+        ranked = sorted(
+            zip(-mistakes[chosen], -totals[chosen], spellings, chosen.tolist(), strict=True)
+        )
         by_word, ends = tokens[np.argsort(words, kind="stable")], totals.cumsum()
 
         def count_tags(tags: Ids, word: int) -> dict[str, int]:
@@ -172,17 +186,33 @@ class Evaluation:
                 count_tags(self.gold.tags, word),
                 count_tags(self.predicted, word),
             )
-            for _, _, spelling, word in ranked
+            for _, _, spelling, word in ranked[:n]
         ]
+
+    def tables(self, top: int = 10) -> list[Table]:
+        """The report, with the `top` confusions and ambiguous words."""
+        tables = [
+            accuracy_table(self),
+            tag_table(self, max(top, LISTED_TAGS)),
+            confusion_table(self, top),
+            word_table(self, top),
+        ]
+        return [table for table in tables if table.rows]
+
+    def html(self, title: str = "Evaluation") -> str:
+        """One self-contained page: the tables, a confusion heat map, and mistakes in context."""
+        return page(self, title)
+
+    def scores_as_dict(self) -> dict[str, Any]:
+        return {"accuracy": self.accuracy} | {
+            name: {"accuracy": score.accuracy if score.total else None, **score._asdict()}
+            for name, score in self.scores.items()
+        }
 
     def as_dict(self, top: int | None = 10) -> dict[str, Any]:
         """The figures as plain data for JSON, with the `top` confusions and ambiguous words."""
         return {
-            "accuracy": self.accuracy,
-            **{
-                name: {"accuracy": score.accuracy if score.total else None, **score._asdict()}
-                for name, score in self.scores.items()
-            },
+            **self.scores_as_dict(),
             "calibration_error": self.calibration_error,
             "tags": [
                 {

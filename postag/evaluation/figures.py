@@ -66,7 +66,3 @@ def calibration_error(confidences: Floats, right: Mask) -> float:
     """The mean gap between confidence and accuracy, over bins of equal width."""
     bins = np.minimum(confidences * CALIBRATION_BINS, CALIBRATION_BINS - 1).astype(np.int64)
     return float(np.abs(np.bincount(bins, confidences - right)).sum() / len(right))
-
-
-def percent(fraction: float | None) -> str:
-    return "-" if fraction is None or math.isnan(fraction) else f"{100 * fraction:.2f}"

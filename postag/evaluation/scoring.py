@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 
+import attrs
 import numpy as np
 
-from postag.arrays import Ids, Mask
+from postag.arrays import Ids, Keys, Mask
 from postag.errors import InputError, InputTypeError
 from postag.evaluation.evaluation import Evaluation
 from postag.evaluation.probabilities import predictions
 from postag.taggers.base import Tagger
 from postag.taggers.word_counts import WordCounts
-from postag.text.corpus import UNTAGGED, Corpus, TaggedSentences, renumber
+from postag.text.corpus import UNTAGGED, Corpus, TaggedSentences
 from postag.text.keys import keys_of
 
 NO_TAG = "(no tag)"
@@ -55,19 +56,23 @@ def name_of(corpus: Corpus) -> str | None:
     return (", ".join(corpus.origin.paths[:3]) or None) if corpus.origin else None
 
 
+def same_words(first: Corpus, second: Corpus) -> bool:
+    return first is second or np.array_equal(_word_keys(first), _word_keys(second))
+
+
 def _evaluation(
     gold: Corpus, tags: Ids, names: Sequence[str], seen: WordCounts | None, tagger: Tagger | None
 ) -> Evaluation:
-    tagset = tuple(dict.fromkeys((*gold.tagset, *names)))
     n_training_tags = seen.n_tags_of(gold.batch.strings) if seen else None
-    return Evaluation(gold, tagset, renumber(tags, names, tagset), n_training_tags, seen, tagger)
+    evaluation = Evaluation.of(gold, tags, names, n_training_tags)
+    return attrs.evolve(evaluation, word_counts=seen, tagger=tagger)
 
 
 def _check_in_step(predicted: Corpus, gold: Corpus) -> None:
     """Raise at the first token whose word or place in a sentence differs."""
     shared = min(predicted.n_tokens, gold.n_tokens)
     differs = np.zeros(shared, np.bool_)
-    for view in _opens_sentence, lambda corpus: keys_of(corpus.batch.strings):
+    for view in _opens_sentence, _word_keys:
         differs |= view(predicted)[:shared] != view(gold)[:shared]
     token = int(differs.argmax()) if differs.any() else shared
     if token == predicted.n_tokens == gold.n_tokens:
@@ -81,6 +86,10 @@ def _check_in_step(predicted: Corpus, gold: Corpus) -> None:
     if not predicted.n_tokens:
         raise InputError(cause, name_of(predicted))
     raise InputError(cause, *predicted.place_of(min(token, predicted.n_tokens - 1)))
+
+
+def _word_keys(corpus: Corpus) -> Keys:
+    return keys_of(corpus.batch.strings)
 
 
 def _opens_sentence(corpus: Corpus) -> Mask:
