@@ -1,0 +1,5 @@
+"""`python -m postag`."""
+
+from postag.cli import main
+
+main()

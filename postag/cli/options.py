@@ -1,0 +1,52 @@
+"""The arguments that several commands share."""
+
+from collections.abc import Iterable
+
+import click
+
+from postag.errors import OptionError
+
+files = click.argument("files", nargs=-1, metavar="[FILE]...")
+required_files = click.argument("files", nargs=-1, required=True, metavar="FILE...")
+
+format = click.option(
+    "--format", metavar="NAME", help="The input's format, if its name or first lines do not tell."
+)
+to = click.option("--to", metavar="NAME", help="The output's format.")
+column = click.option(
+    "--column",
+    metavar="NAME",
+    help="The tags' column: upos, xpos, feats or upos+feats in CoNLL-U, a name or number in tables.",
+)
+word_column = click.option(
+    "--word-column", metavar="NAME", help="The words' column in a table, by name or number."
+)
+encoding = click.option("--encoding", metavar="NAME", help="The input's encoding, if not UTF-8.")
+model = click.option(
+    "-m",
+    "--model",
+    default="en",
+    metavar="MODEL",
+    help="A model file, en (the default) or en-penn.",
+)
+workers = click.option(
+    "--workers", type=click.IntRange(1, 1024), default=1, metavar="N", help="Threads to work on."
+)
+output = click.option(
+    "-o", "--output", default="-", metavar="FILE", help="Write here, not to standard output."
+)
+lexicon = click.option(
+    "--lexicon", metavar="FILE", help="The tags that words may take: a word and its tags a line."
+)
+tokenizer = click.option("--tokenizer", metavar="NAME", help="What splits raw text into words.")
+
+
+def settings_of(assignments: Iterable[str]) -> dict[str, str]:
+    """The values of `--set OPTION=VALUE`, by option."""
+    settings = {}
+    for assignment in assignments:
+        name, equals, value = assignment.partition("=")
+        if not equals:
+            raise OptionError(f"--set takes OPTION=VALUE, not {assignment!r}")
+        settings[name.strip()] = value.strip()
+    return settings

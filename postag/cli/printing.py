@@ -1,0 +1,53 @@
+"""What commands print. Users' text stays text: it is never markup or an escape code."""
+
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_NUMBER = re.compile(r"[-+−]?[\d,.]+( ?%)?|[-–]?")
+_UNLIMITED_WIDTH = 10_000
+
+
+def visible(text: object) -> str:
+    """The text with its control characters spelled out, so that a terminal does not obey them."""
+    return _CONTROL.sub(lambda found: repr(found[0])[1:-1], str(text))
+
+
+def say(message: str) -> None:
+    """One line on standard error."""
+    print(f"postag: {visible(message)}", file=sys.stderr, flush=True)
+
+
+def console() -> "Console":
+    """A console that takes strings literally, and folds lines on a terminal only."""
+    from rich.console import Console
+
+    width = None if sys.stdout.isatty() else _UNLIMITED_WIDTH
+    return Console(markup=False, highlight=False, emoji=False, width=width)
+
+
+def print_table(
+    header: Sequence[str] | None, rows: Iterable[Sequence[object]], title: str | None = None
+) -> None:
+    """Print a table and a blank line. Columns of numbers are aligned to the right."""
+    from rich import box
+    from rich.table import Table
+
+    cells = [[visible(cell) for cell in row] for row in rows]
+    table = Table(box=box.SIMPLE_HEAD, show_header=bool(header), show_edge=False, pad_edge=False)
+    for column, name in enumerate(header or [""] * max(map(len, cells), default=0)):
+        numeric = all(_NUMBER.fullmatch(row[column]) for row in cells if column < len(row))
+        table.add_column(visible(name), justify="right" if numeric else "left", overflow="fold")
+    for row in cells:
+        table.add_row(*row)
+    screen = console()
+    with screen.capture() as captured:
+        if title:
+            screen.print(visible(title), style="bold")
+        screen.print(table)
+    print(*(line.rstrip(" ") for line in captured.get().split("\n")), sep="\n")

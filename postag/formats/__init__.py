@@ -1,0 +1,16 @@
+"""Files in and out, one module a format."""
+
+from postag.formats.base import Chunk, Format, formats
+from postag.formats.reading import Reader, read_batches, read_corpus
+from postag.formats.writing import convert, write_corpus
+
+__all__ = [
+    "Chunk",
+    "Format",
+    "Reader",
+    "convert",
+    "formats",
+    "read_batches",
+    "read_corpus",
+    "write_corpus",
+]

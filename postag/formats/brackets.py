@@ -1,0 +1,122 @@
+r"""The scanner of bracketed trees.
+
+A bracket inside a word or a label is written after a backslash: `friend\(s\)`. Backslashes are
+doubled before such a bracket and at the end of a word only, so the Treebank's `1\/2` is unchanged.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Generic, NamedTuple, TypeVar
+
+import attrs
+
+from postag.errors import InputError, OutputError
+
+Node = TypeVar("Node")
+
+ROOT_LABEL = "TOP"
+
+_ITEM = re.compile(r"[()\n]|(?:[^\s()\\]+|\\[\\()]?)+", re.ASCII)
+_TO_ESCAPE = re.compile(r"(?<!\\)(\\*+)([()]|\Z)")
+_SPACE = re.compile(r"\s", re.ASCII)
+
+
+class Leaf(NamedTuple):
+    """A word. One that is alone in its bracket has that label as its tag, at `tag_span`."""
+
+    word: str
+    line: int
+    tag: str | None = None
+    tag_span: tuple[int, int] = (0, 0)
+
+
+@attrs.frozen
+class Scanned(Generic[Node]):
+    root: Node
+    line: int
+    leaves: list[Leaf]
+
+
+@attrs.define
+class _Open(Generic[Node]):
+    line: int
+    label: str = ""
+    label_span: tuple[int, int] = (0, 0)
+    children: list[Node | str] = attrs.Factory(list)
+
+
+def scan_trees(
+    text: str,
+    build: Callable[[str, list[Node | str]], Node],
+    path: str | None = None,
+    line: int = 1,
+) -> Iterator[Scanned[Node]]:
+    """Each tree of `text`, whose first line has the number `line`.
+
+    `build(label, children)` makes a node from the bottom up; a child is a node or a word. A root
+    without a label, as in `( (S ...))`, is one `TOP`.
+    """
+    stack: list[_Open[Node]] = []
+    leaves: list[Leaf] = []
+    last: tuple[str, Node] | None = None  # The bracket just closed.
+    for match in _ITEM.finditer(text):
+        item = match[0]
+        if item == "\n":
+            line += 1
+        elif item == "(":
+            stack.append(_Open(line))
+        elif not stack:
+            cause = (
+                "this ) closes no bracket" if item == ")" else f"{item[:40]!r} is outside a tree"
+            )
+            raise InputError(cause, path, line)
+        elif item != ")":
+            top = stack[-1]
+            if top.label or top.children:
+                word = unescape(item)
+                top.children.append(word)
+                leaves.append(Leaf(word, line))
+            else:
+                top.label, top.label_span = unescape(item), match.span()
+            last = None
+        else:
+            top = stack.pop()
+            if not top.children:
+                cause = f"({top.label[:40]}) holds no word; write a bracket in a word as \\( or \\)"
+                raise InputError(cause, path, line)
+            if stack and not top.label:
+                raise InputError(_unclosed(top.line), path, stack[0].line)
+            alone = len(top.children) == 1
+            if alone and last is None:
+                leaves[-1] = Leaf(*leaves[-1][:2], top.label, top.label_span)
+            if top.label or not (alone and last and last[0] == ROOT_LABEL):
+                last = top.label, build(top.label or ROOT_LABEL, top.children)
+            if stack:
+                stack[-1].children.append(last[1])
+            else:
+                yield Scanned(last[1], top.line, leaves)
+                leaves = []
+    if stack:
+        raise InputError(_unclosed(None), path, stack[0].line)
+
+
+def escape(word: str) -> str:
+    """How a word or a label is written in a tree."""
+    if not word or _SPACE.search(word):
+        raise OutputError(f"a tree cannot hold {word[:40]!r}, which is empty or has a space")
+    if "(" not in word and ")" not in word and "\\" not in word:
+        return word
+    return _TO_ESCAPE.sub(lambda found: 2 * found[1] + (found[2] and "\\" + found[2]), word)
+
+
+def unescape(item: str) -> str:
+    if "\\" not in item:
+        return item
+    return _TO_ESCAPE.sub(
+        lambda found: found[1][: (len(found[1]) + (not found[2])) // 2] + found[2], item
+    )
+
+
+def _unclosed(next_root: int | None) -> str:
+    where = "the end" if next_root is None else f"the bracket without a label on line {next_root}"
+    return f"the brackets are unbalanced: this tree is still open at {where}"

@@ -1,0 +1,140 @@
+"""From files to chunks, batches and corpora."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+import attrs
+import numpy as np
+
+from postag.errors import PluginError, PostagError
+from postag.files import FilePath
+from postag.formats.base import Chunk, Format, formats
+from postag.formats.detection import UNTAGGED_FORMATS, detect
+from postag.formats.sources import BLOCK_SIZE, Paths, count_lines, expand, read_blocks, shown
+from postag.text.batch import Batch
+from postag.text.corpus import Corpus
+
+if TYPE_CHECKING:
+    from postag.text.tokenizer import Tokenizer
+
+_PIPE_SIZE = 1 << 16  # A shorter block means that a pipe has run dry.
+
+
+class Piece(NamedTuple):
+    """A chunk, and the format that reads it."""
+
+    format: Format
+    chunk: Chunk
+
+    def read(self) -> Corpus:
+        """The sentences, with an empty one for an empty line in formats of one sentence a line."""
+        try:
+            return Corpus.of(self.format.read(self.chunk))
+        except PostagError:
+            raise
+        except (ValueError, LookupError, TypeError) as error:
+            place = f"{self.chunk.path} from line {self.chunk.line} on"
+            raise PluginError(
+                f"the format {self.format.name} failed on {place}: {error}"
+            ) from error
+
+
+@attrs.frozen(kw_only=True)
+class Reader:
+    """How to read files. Whatever is `None` follows from each file."""
+
+    format: str | None = None
+    column: str | None = attrs.field(default=None, converter=attrs.converters.optional(str))
+    word_column: str | None = attrs.field(default=None, converter=attrs.converters.optional(str))
+    encoding: str | None = None
+    tokenizer: "Tokenizer | None" = None
+
+    def __attrs_post_init__(self) -> None:
+        if self.format is not None:
+            formats[self.format]  # An unknown name is refused before any input is awaited.
+
+    def build(self, name: str) -> Format:
+        cls = formats[name]
+        return cls(column=self.column, word_column=self.word_column, tokenizer=self.tokenizer)
+
+    def pieces(self, paths: Paths, size: int = BLOCK_SIZE) -> Iterator[Piece]:
+        """Chunks of about `size` bytes, or of what a pipe has brought so far."""
+        for path in expand(paths):
+            yield from self._pieces_of(path, size)
+
+    def _pieces_of(self, path: FilePath, size: int) -> Iterator[Piece]:
+        name, line = shown(path), 1
+        format: Format | None = None
+        blocks: list[bytes] = []
+        waiting = tried = 0
+        for block in read_blocks(path, self.encoding, size):
+            blocks.append(block)
+            waiting += len(block)
+            # A sentence of many blocks is searched for its end each time that it has doubled.
+            if b"\n" not in block or (waiting < 2 * tried and len(block) >= _PIPE_SIZE):
+                continue
+            data = b"".join(blocks)
+            lines = Chunk(data[: data.rfind(b"\n") + 1], name, line)
+            if format is None and self.format is None and lines.data.isspace():
+                continue
+            fitted = format or self._fitted(path, lines)
+            cut = fitted.cut(lines)
+            if cut:
+                format, chunk = fitted, lines._replace(data=lines.data[:cut])
+                line += count_lines(chunk.data)
+                yield Piece(format, chunk)
+            blocks = [data[cut:]]
+            waiting = tried = len(data) - cut
+        rest = Chunk(b"".join(blocks), name, line)
+        if rest.data or format is None:
+            yield Piece(format or self._fitted(path, rest), rest)
+
+    def _fitted(self, path: FilePath, head: Chunk) -> Format:
+        name = self.format or detect(path, head)
+        if self.tokenizer and not self.format and name in UNTAGGED_FORMATS:
+            name = "text"
+        return self.build(name).fitted(head)
+
+
+def read_corpus(
+    path: Paths,
+    format: str | None = None,
+    column: str | int | None = "upos",
+    encoding: str | None = None,
+    *,
+    word_column: str | int | None = None,
+) -> Corpus:
+    """The tagged sentences of a file, a folder, "-" for standard input, or a list of these.
+
+    The format follows from each file's extension or first lines. `column` and `word_column` choose
+    by name or number, in formats that have columns.
+    """
+    reader = Reader(format=format, column=column, word_column=word_column, encoding=encoding)
+    parts = []
+    for piece in reader.pieces(path, 16 * BLOCK_SIZE):
+        if format is None and "tags" not in piece.format.holds:
+            _refuse_untagged(piece.chunk)
+        parts.append(piece.read())
+    corpus = Corpus.concatenate(parts)
+    bounds = corpus.batch.sentence_starts
+    starts = bounds[np.append(True, bounds[1:] > bounds[:-1])]  # Blank lines are no sentences.
+    return attrs.evolve(corpus, batch=attrs.evolve(corpus.batch, sentence_starts=starts))
+
+
+def read_batches(
+    paths: Paths,
+    format: str | None = None,
+    encoding: str | None = None,
+    tokenizer: "Tokenizer | None" = None,
+) -> Iterator[Batch]:
+    """The words of files in any format, lazily. An empty line gives an empty sentence."""
+    reader = Reader(format=format, encoding=encoding, tokenizer=tokenizer)
+    return (piece.read().batch for piece in reader.pieces(expand(paths)))
+
+
+def _refuse_untagged(chunk: Chunk) -> None:
+    for number, line in chunk.lines():
+        for item in line.split():
+            if not any(mark in item[1:-1] for mark in "/=_"):
+                advice = "name the format with --format or format=: word/TAG, conll, tokens, ..."
+                raise chunk.error(f"{item[:40]!r} has no tag; {advice}", number)

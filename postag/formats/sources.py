@@ -1,0 +1,160 @@
+"""Where text comes from: files, compressed files, folders and standard input."""
+
+import codecs
+import io
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from pathlib import Path
+from typing import BinaryIO, TypeAlias
+
+import numpy as np
+
+from postag.errors import InputError, InputTypeError, OptionError
+from postag.files import FilePath
+
+Paths: TypeAlias = FilePath | Iterable[FilePath]
+"""A file, a folder, "-" for standard input, or several of these."""
+
+STANDARD_STREAM = "-"
+COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
+BLOCK_SIZE = 1 << 18  # With its words and their scores, a block stays in the processor's cache.
+
+_NOT_TEXT_TO_READ = re.compile(
+    r"\..*|(README|LICEN[CS]E|COPYING|CONTENTS|CONTRIBUTING)(\.\w+)?|(cats|categories)\.txt"
+)
+_ENCODING_ADVICE = "name its encoding with --encoding or encoding=, such as cp1252 or utf-16"
+
+
+def expand(paths: Paths) -> list[str]:
+    """The files meant. A folder gives all below it by name, but hidden files and documentation."""
+    files = []
+    for path in [paths] if isinstance(paths, str | os.PathLike) else paths:
+        if not isinstance(path, str | os.PathLike):
+            raise InputTypeError(f"pass a path or a list of paths, not {path!r:.40}")
+        name = os.fspath(path)
+        with _blaming(name):
+            if name == STANDARD_STREAM:
+                files.append(name)
+            elif Path(name).is_dir():
+                found = list(_files_below(Path(name)))
+                if not found:
+                    raise InputError("this folder has no files to read", name)
+                files += found
+            else:
+                Path(name).stat()  # A missing file is named before any work starts.
+                files.append(name)
+    return files
+
+
+def read_text(path: FilePath, encoding: str | None = None) -> str:
+    """All of a file, with no BOM and with "\\n" for every line end."""
+    return b"".join(read_blocks(path, encoding)).decode()
+
+
+def open_text(path: FilePath, encoding: str | None = None) -> io.StringIO:
+    """`read_text`, as a file to iterate over."""
+    return io.StringIO(read_text(path, encoding))
+
+
+def read_blocks(
+    path: FilePath, encoding: str | None = None, size: int = BLOCK_SIZE
+) -> Iterator[bytes]:
+    """`read_text` piece by piece, in UTF-8. A pipe gives whatever has arrived."""
+    name, encoding = shown(path), encoding or "UTF-8"
+    try:
+        "".encode(encoding)  # Refuses codecs that are not for text, too.
+        decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), True)
+    except LookupError:
+        raise OptionError(f"there is no encoding {encoding!r}; try utf-8 or cp1252") from None
+    line, at_start = 1, True
+    with _blaming(name), _open_bytes(path) as file:
+        while True:
+            raw = file.read(size)
+            try:
+                block = decoder.decode(raw, final=not raw).encode()
+            except UnicodeError as error:
+                if isinstance(error, UnicodeDecodeError):
+                    line += error.object.count(b"\n", 0, error.start)
+                raise InputError(
+                    f"this is not {encoding}; {_ENCODING_ADVICE}", name, line
+                ) from None
+            if block and at_start:
+                block, at_start = block.removeprefix(codecs.BOM_UTF8), False
+                if b"\0" in block[:4]:  # UTF-16 without a BOM decodes, with a NUL at each letter.
+                    raise InputError(f"this is not {encoding}; {_ENCODING_ADVICE}", name, line)
+            if block:
+                line += count_lines(block)
+                yield block
+            if not raw:
+                return
+
+
+def count_lines(data: bytes) -> int:
+    """`data.count(b"\\n")`, several times faster."""
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
+
+
+def shown(path: FilePath) -> str:
+    """What messages call a source."""
+    return "standard input" if path == STANDARD_STREAM else os.fspath(path)
+
+
+def extension_of(path: FilePath) -> str:
+    """ "conllu" for "Train.CONLLU.gz"."""
+    file = Path(os.fspath(path).lower())
+    return Path(file.stem if file.suffix in COMPRESSIONS else file).suffix[1:]
+
+
+def total_size(files: Iterable[str]) -> int | None:
+    """How many bytes there are to read, if that can be known."""
+    paths = [Path(file) for file in files]
+    known = all(path.is_file() and path.suffix.lower() not in COMPRESSIONS for path in paths)
+    return sum(path.stat().st_size for path in paths) if known else None
+
+
+@contextmanager
+def through_compression(file: BinaryIO, path: FilePath, mode: str) -> Iterator[BinaryIO]:
+    """`file`, behind the compression that the extension of `path` names."""
+    module = COMPRESSIONS.get(Path(path).suffix.lower())
+    if module is None:
+        yield file
+    elif module == "gzip":  # Its header would hold the time and the name of the draft file.
+        with import_module(module).GzipFile("", mode, 6, file, mtime=0) as compressed:
+            yield compressed
+    else:
+        with import_module(module).open(file, mode) as compressed:
+            yield compressed
+
+
+@contextmanager
+def _open_bytes(path: FilePath) -> Iterator[BinaryIO]:
+    # Without a buffer, a read does not wait for a pipe to fill it.
+    if path == STANDARD_STREAM:
+        yield getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
+        return
+    import lzma
+    import zlib
+
+    with Path(path).open("rb", buffering=0) as file, through_compression(file, path, "rb") as plain:
+        try:
+            yield plain
+        except (EOFError, zlib.error, lzma.LZMAError) as error:
+            raise OSError(str(error)) from error
+
+
+def _files_below(folder: Path) -> Iterator[str]:
+    for path in sorted(folder.iterdir()):
+        if not _NOT_TEXT_TO_READ.fullmatch(path.name):
+            yield from _files_below(path) if path.is_dir() else [str(path)]
+
+
+@contextmanager
+def _blaming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot read: {error.strerror or error}", name) from error

@@ -1,0 +1,74 @@
+"""One sentence a line, already split into words."""
+
+import numpy as np
+
+from postag._jit import kernel
+from postag.arrays import Bytes, Ids, Offsets
+from postag.formats.base import WHITE_SPACE, Chunk, Format
+from postag.formats.splicing import join_lines
+from postag.text.batch import Batch
+from postag.text.corpus import UNTAGGED, Corpus, Origin
+from postag.text.strings import Strings
+
+
+class TokensFormat(Format):
+    """One sentence a line, with spaces between its words."""
+
+    holds = frozenset()
+
+    def read(self, chunk: Chunk) -> Corpus:
+        words, sentence_starts, origin = split_lines(chunk)
+        return untagged(Batch.of_strings(words, sentence_starts), origin)
+
+    def write(self, corpus: Corpus) -> bytes:
+        return write_lines(self, corpus, [""], np.zeros(corpus.n_tokens, np.int32))
+
+
+def untagged(batch: Batch, origin: Origin) -> Corpus:
+    return Corpus(batch, np.full(batch.n_tokens, UNTAGGED, np.int32), (), origin)
+
+
+def split_lines(chunk: Chunk) -> tuple[Strings, Offsets, Origin]:
+    """The items between ASCII white space, the first item of each line, and their origin."""
+    data = chunk.array
+    edges, line_edges = np.empty(len(data) + 2, np.int64), np.empty(len(data) + 2, np.int64)
+    n_edges, n_lines = _find_edges(data, edges, line_edges)
+    line_starts = line_edges[: n_lines + 1] // 2
+    lines = np.repeat(np.arange(chunk.line, chunk.line + n_lines), np.diff(line_starts))
+    items = Strings(data, edges[0:n_edges:2].copy(), edges[1:n_edges:2].copy())
+    return items, line_starts, chunk.origin(lines)
+
+
+def write_lines(format: Format, corpus: Corpus, endings: list[str], choices: Ids) -> bytes:
+    """`join_lines`, refusing words that `split_lines` would not find again."""
+    batch = corpus.batch
+    text = join_lines(batch, endings, choices)
+    # Counting the gaps is much faster than a look at every word.
+    gaps = np.count_nonzero(np.frombuffer(text, np.uint8) <= ord(" "))
+    expected = batch.n_tokens + np.count_nonzero(batch.lengths == 0)
+    if gaps != expected or (batch.written.starts == batch.written.ends).any():
+        format.check_words(corpus, WHITE_SPACE)
+    return text
+
+
+@kernel
+def _find_edges(data: Bytes, edges: Offsets, line_edges: Offsets) -> tuple[int, int]:
+    """List where items start and end, and how many such edges lie before each line."""
+    one = np.uint64(1)
+    n_edges, n_lines, was_space = np.uint64(0), np.uint64(0), True
+    line_edges[0] = 0
+    for position in range(len(data)):
+        byte = data[position]
+        is_space = (byte == 32) | ((byte >= 9) & (byte <= 13))
+        edges[n_edges] = position  # Written at every byte, which is faster than a branch.
+        n_edges += np.uint64(is_space != was_space)
+        was_space = is_space
+        if byte == 10:
+            n_lines += one
+            line_edges[n_lines] = n_edges
+    if len(data) and data[len(data) - 1] != 10:
+        edges[n_edges] = len(data)
+        n_edges += np.uint64(not was_space)
+        n_lines += one
+        line_edges[n_lines] = n_edges
+    return int(np.int64(n_edges)), int(np.int64(n_lines))

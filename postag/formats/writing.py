@@ -1,0 +1,159 @@
+"""From corpora to files, and from files to files."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain, pairwise
+
+import attrs
+
+from postag.errors import OptionError, PluginError
+from postag.files import FilePath, check_writable, replacing
+from postag.formats.base import Format
+from postag.formats.detection import named_by_extension
+from postag.formats.reading import Piece, Reader
+from postag.formats.sources import (
+    STANDARD_STREAM,
+    Paths,
+    expand,
+    through_compression,
+    total_size,
+)
+from postag.progress import progress
+from postag.text.batch import Batch, chunk_bounds
+from postag.text.corpus import Corpus, TaggedSentences
+from postag.text.strings import encode
+from postag.threads import ordered_map
+
+CHUNK_TOKENS = 1 << 18
+
+# What a result is written as, where the input's own format cannot hold it.
+_FALLBACKS = ("word/TAG", "tsv", "jsonl")
+
+
+@attrs.frozen
+class Change:
+    """What is done to each chunk on its way: the tags it may get, and the scores."""
+
+    apply: Callable[[Corpus], Corpus]
+    tagset: Sequence[str]
+    scores: tuple[str, ...] = ()
+
+
+def write_corpus(
+    corpus: TaggedSentences, path: FilePath, format: str | None = None, column: str = "upos"
+) -> None:
+    """Write tagged sentences in the format that the extension names, or else as `word/TAG`."""
+    whole = Corpus.of(corpus)
+    writer = Reader(column=column).build(format or named_by_extension(path) or _FALLBACKS[0])
+    with writing(path) as write:
+        write(encode(writer.header()))
+        for bounds in pairwise(chunk_bounds(whole.batch.sentence_starts, CHUNK_TOKENS)):
+            part = whole.take(range(*bounds))
+            batch = Batch.concatenate([part.batch])  # Leaves the other parts' text behind.
+            write(_as_bytes(writer.write(attrs.evolve(part, batch=batch)), writer))
+
+
+def convert(
+    paths: Paths, output: FilePath, to: str | None = None, reader: Reader | None = None
+) -> None:
+    """Write files again as one, in the format `to` or the one that `output`'s extension names."""
+    if not (to or named_by_extension(output)):
+        raise OptionError("name the format to write with --to or to=")
+    rewrite(paths, output, reader or Reader(), to)
+
+
+def rewrite(
+    paths: Paths,
+    output: FilePath,
+    reader: Reader,
+    to: str | Format | None = None,
+    change: Change | None = None,
+    workers: int = 1,
+) -> None:
+    """Stream files to `output`. Each worker reads, changes and writes whole chunks."""
+    files = expand(paths)
+    with writing(output, files) as write, progress("Working", total_size(files)) as advance:
+        shows_bar = output != STANDARD_STREAM or not sys.stdout.isatty()
+        to = to or named_by_extension(output)
+        for size, data in rewritten(reader.pieces(files), reader, to, change, workers, len(files)):
+            write(data)
+            if shows_bar:
+                advance(size)
+
+
+def rewritten(
+    pieces: Iterator[Piece],
+    reader: Reader,
+    to: str | Format | None,
+    change: Change | None,
+    workers: int = 1,
+    n_files: int = 1,
+) -> Iterator[tuple[int, bytes]]:
+    """For each piece, how many bytes it had, and its output."""
+    writer = reader.build(to) if isinstance(to, str) else to
+    first = next(pieces, None)
+    if first is None:
+        return
+    writer = _writer_for(first, reader, writer, change)
+    header = writer.header(change.scores if change else ())
+    # A table keeps its own header and columns only if it is alone, since several may differ.
+    retagged = type(writer) if n_files == 1 or not header else None
+
+    def work(piece: Piece) -> tuple[Piece, bytes]:
+        format, chunk = piece
+        if type(format) is retagged and format.column != writer.column:
+            format = attrs.evolve(format, column=writer.column)
+        corpus = Piece(format, chunk).read()
+        corpus = change.apply(corpus) if change else corpus
+        text = format.retag(chunk, corpus) if type(format) is retagged else writer.write(corpus)
+        return piece, _as_bytes(text, writer)
+
+    if type(first.format) is not retagged:
+        yield 0, encode(header)
+    tail = b""
+    for piece, data in ordered_map(work, chain([first], pieces), workers):
+        if piece.chunk.line == 1 and tail and data:  # The file before may have stopped short.
+            missing = len(writer.sentence_end) - (len(tail) - len(tail.rstrip(b"\n")))
+            data = b"\n" * (0 if tail.endswith(writer.sentence_end) else missing) + data
+        tail = (tail + data[-16:])[-16:]
+        yield len(piece.chunk.data), data
+
+
+@contextmanager
+def writing(path: FilePath, inputs: Iterable[str] = ()) -> Iterator[Callable[[bytes], object]]:
+    """Yield a function that writes to "-", or to a file that is replaced only at the end."""
+    if path == STANDARD_STREAM:
+
+        def write(data: bytes) -> None:
+            sys.stdout.buffer.write(data)
+            sys.stdout.buffer.flush()
+
+        sys.stdout.flush()
+        yield write
+        return
+    check_writable(path, ["/dev/stdin" if file == STANDARD_STREAM else file for file in inputs])
+    with replacing(path) as file, through_compression(file, path, "wb") as plain:
+        yield plain.write
+
+
+def _writer_for(
+    first: Piece, reader: Reader, wanted: Format | None, change: Change | None
+) -> Format:
+    needed = {"tags", *change.scores} if change else set()
+    fallbacks = (format for format in map(reader.build, _FALLBACKS) if needed <= format.holds)
+    writer = wanted or (first.format if needed <= first.format.holds else next(fallbacks))
+    if not needed <= writer.holds:
+        lacking = " or ".join(sorted(needed - writer.holds)).replace("n_best", "n-best lists")
+        raise OptionError(f"{writer.name} cannot hold {lacking}; try {next(fallbacks).name}")
+    is_same = type(writer) is type(first.format)
+    if is_same:
+        writer = first.format
+    tagset = change.tagset if change else () if is_same else first.read().tagset
+    return writer.for_tags(tagset, first.chunk if is_same else None) if tagset else writer
+
+
+def _as_bytes(text: str | bytes, writer: Format) -> bytes:
+    if not isinstance(text, str | bytes):
+        raise PluginError(f"the format {writer.name} must write str or bytes, not {text!r:.40}")
+    return text if isinstance(text, bytes) else encode(text)
