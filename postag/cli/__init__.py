@@ -22,6 +22,10 @@ from postag.errors import PostagError
 COMMANDS = {
     "tag": ("postag.cli.tag", "Tag text or files."),
     "train": ("postag.cli.train", "Train a tagger on tagged files."),
+    "evaluate": ("postag.cli.evaluate", "Score a model, or another tool's tags."),
+    "compare": ("postag.cli.compare", "Compare taggers and settings."),
+    "audit": ("postag.cli.audit", "Find the likeliest slips in a corpus."),
+    "explain": ("postag.cli.explain", "Show the trellis of a sentence."),
     "convert": ("postag.cli.convert", "Write files in another format."),
     "info": ("postag.cli.info", "Describe a model."),
     "list": ("postag.cli.listing", "List the taggers, formats and all else that has a name."),
@@ -50,7 +54,7 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *place: say(f"warning: {message}")  # type: ignore[assignment]
+            warnings.showwarning = lambda message, *place: say(f"warning: {message}")
             try:
                 result = super().invoke(ctx)
                 sys.stdout.flush()

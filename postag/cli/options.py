@@ -1,10 +1,14 @@
 """The arguments that several commands share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 import click
 
 from postag.errors import OptionError
+
+if TYPE_CHECKING:
+    from postag.formats import Reader
 
 files = click.argument("files", nargs=-1, metavar="[FILE]...")
 required_files = click.argument("files", nargs=-1, required=True, metavar="FILE...")
@@ -16,7 +20,7 @@ to = click.option("--to", metavar="NAME", help="The output's format.")
 column = click.option(
     "--column",
     metavar="NAME",
-    help="The tags' column: upos, xpos, feats or upos+feats in CoNLL-U, a name or number in tables.",
+    help="The tags' column: upos, xpos, feats or upos+feats; in a table, a name or number.",
 )
 word_column = click.option(
     "--word-column", metavar="NAME", help="The words' column in a table, by name or number."
@@ -50,3 +54,27 @@ def settings_of(assignments: Iterable[str]) -> dict[str, str]:
             raise OptionError(f"--set takes OPTION=VALUE, not {assignment!r}")
         settings[name.strip()] = value.strip()
     return settings
+
+
+def reader_of(
+    format: str | None = None,
+    column: str | None = None,
+    word_column: str | None = None,
+    encoding: str | None = None,
+    tokenizer: str | None = None,
+) -> "Reader":
+    """The reader that the options of these names ask for."""
+    from postag.formats import Reader
+    from postag.text.tokenizer import tokenizers
+
+    splitter = tokenizers[tokenizer]() if tokenizer else None
+    return Reader(
+        format=format, column=column, word_column=word_column, encoding=encoding, tokenizer=splitter
+    )
+
+
+def column_of(tagset: Sequence[str]) -> str:
+    """The column in which to look for the tags of a model, when `--column` is left out."""
+    from postag.formats.conllu import column_for
+
+    return column_for(tagset)

@@ -1,6 +1,7 @@
 """Files in and out, one module a format."""
 
 from postag.formats.base import Chunk, Format, formats
+from postag.formats.lexicon import read_lexicon
 from postag.formats.reading import Reader, read_batches, read_corpus
 from postag.formats.writing import convert, write_corpus
 
@@ -12,5 +13,6 @@ __all__ = [
     "formats",
     "read_batches",
     "read_corpus",
+    "read_lexicon",
     "write_corpus",
 ]

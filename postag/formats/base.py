@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
 import attrs
@@ -21,6 +21,9 @@ NO_TAG = "_"
 
 WHITE_SPACE = " \t\n\r\v\f"
 
+items_of: Callable[[str], list[str]] = re.compile(r"\S+", re.ASCII).findall
+"""`str.split`, at `WHITE_SPACE` only."""
+
 
 class Chunk(NamedTuple):
     """Whole sentences of a file from its line `line` on, in UTF-8 and with "\\n" for line ends."""
@@ -28,6 +31,14 @@ class Chunk(NamedTuple):
     data: bytes
     path: str = "text"
     line: int = 1
+
+    @classmethod
+    def of(cls, text: str, path: str = "text") -> "Chunk":
+        """Text that comes from no file."""
+        try:
+            return cls(text.replace("\r\n", "\n").replace("\r", "\n").encode(), path)
+        except UnicodeError:
+            raise InputError("this is not UTF-8", path) from None
 
     @property
     def text(self) -> str:
@@ -66,6 +77,9 @@ class Format(ABC):
 
     sentence_end: ClassVar[bytes] = b"\n"
     """A file may be cut into chunks after these bytes."""
+
+    ends_at_pause: ClassVar[bool] = False
+    """Whether a sentence also ends with the line after which a pipe falls silent."""
 
     holds: ClassVar[frozenset[str]] = frozenset({"tags"})
     """What can be written, of "tags" and the fields of a `ScoredCorpus`."""

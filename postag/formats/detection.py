@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from postag.files import FilePath
-from postag.formats.base import Chunk, formats
+from postag.formats.base import Chunk, formats, items_of
 from postag.formats.layout import is_header
 from postag.formats.sources import extension_of
 
@@ -26,7 +26,6 @@ _TREE_START = re.compile(
     r"\s*\((\s*|[^\s()/=_]+\s*)(\([^\s()/=]|\(_ |\( +[A-Z]+ +\(|[^\s()]+\)$|$)"
 )
 _TREE_LEAF = re.compile(r"\([^\s()]+\s+[^\s()]+\)|\( [A-Z]+ \( [A-Z]+ ")
-_ITEM = re.compile(r"\S+", re.ASCII)
 _LOOSE_MARK = re.compile(r"(?<!\S)[.,;:!?।۔،؟]+(?!\S)")
 _CLINGING_MARK = re.compile(r"""[^\s.,;:!?]([,;:!?।۔،؟](?!\S)|\.["”')]*[ \t]*$|[。，、])""", re.M)
 _OTHER_SIGNS_OF_PROSE = re.compile(r"""\w\w['’]\w|\bI['’]\w|["“(]\w|\w["”)]|[a-z]{3}\. [A-Z]""")
@@ -50,11 +49,11 @@ def detect(path: FilePath, head: Chunk) -> str:
         return "conllu"
     if named or not lines:
         return named or "tokens"
-    if _JSON.fullmatch(lines[0]) or lines[0].startswith(('{"', '["', '[["')) and len(rows) == 1:
+    if _JSON.fullmatch(lines[0]) or (lines[0].startswith(('{"', '["', '[["')) and len(rows) == 1):
         return "jsonl"
     if _TREE_START.match(lines[0]) and (_TREE_LEAF.search(text) or lines[0].strip() in "( (S"):
         return "trees"
-    return _with_header(lines) or _with_tags(lines, head) or _untagged(text)
+    return _with_header(lines) or _with_tags(lines, head) or untagged_format(text)
 
 
 def _is_conllu(lines: list[str]) -> bool:
@@ -75,7 +74,7 @@ def _with_header(lines: list[str]) -> str | None:
 
 
 def _with_tags(lines: list[str], head: Chunk) -> str | None:
-    items = _ITEM.findall("\n".join(lines))
+    items = items_of("\n".join(lines))
     counts = {f"word{mark}TAG": sum(mark in item for item in items) for mark in "/=_"}
     best, second = sorted(counts, key=lambda name: -counts[name])[:2]
     if 2 * counts[best] > len(items):
@@ -104,7 +103,7 @@ def _is_table(rows: list[list[str]]) -> bool:
     return 5 * len(full) > 4 * len(rows) and tags.isupper() and not words.isupper()
 
 
-def _untagged(text: str) -> str:
+def untagged_format(text: str) -> str:
     """Prose has its punctuation against its words, and tokenized text has it apart."""
     loose, clinging = len(_LOOSE_MARK.findall(text)), len(_CLINGING_MARK.findall(text))
     is_prose = clinging > loose or (not loose and _OTHER_SIGNS_OF_PROSE.search(text))

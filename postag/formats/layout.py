@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import pairwise
+from statistics import mode
 from typing import NamedTuple
 
 import attrs
@@ -32,6 +33,8 @@ class Layout:
     width: int = 2
     sentence: int | None = None
     header: Row | None = None
+    is_padded: bool = False
+    """Whether all rows have spaces around a cell. In one row alone they are a slip to report."""
 
     @classmethod
     def of(
@@ -42,7 +45,7 @@ class Layout:
         header = _find_header(rows, chosen) if may_have_header else None
         body = [row.cells for row in rows if header is None or row.line > header.line]
         names = [plain(cell) for cell in header.cells] if header else []
-        width = len(names) or max(map(len, body), default=2)
+        width = len(names) or mode(map(len, body or [["word", "tag"]]))
         place = header.line if header else rows[0].line if rows else head.line
 
         def find(choice: str | None, usual: Sequence[str]) -> int | None:
@@ -55,7 +58,8 @@ class Layout:
                 raise head.error(f"there is no column {choice!r}; the columns are {found}", place)
             return next((names.index(name) for name in usual if name in names), None)
 
-        words, tags = find(word, WORD_NAMES), find(tag, TAG_NAMES)
+        tag_names = [name for name in TAG_NAMES if (name, tag) != ("upos", "xpos")]
+        words, tags = find(word, WORD_NAMES), find(tag, tag_names)
         is_numbered = not header and width > 2 and all(_is_id(cells[0]) for cells in body)
         ids = 0 if is_numbered else find(None, ["id"])
         sentence = find(None, SENTENCE_NAMES)
@@ -70,7 +74,9 @@ class Layout:
         if may_have_header and not header and _starts_with_names(body, tags):
             cause = "this row looks like a header; name its columns with --word-column and --column"
             raise head.error(cause, place)
-        return cls(words, tags, width, None if sentence in (words, tags) else sentence, header)
+        sentence = None if sentence in (words, tags) else sentence
+        is_padded = all(any(cell != cell.strip(" ") for cell in cells) for cells in body)
+        return cls(words, tags, width, sentence, header, is_padded and len(body) > 1)
 
 
 def plain(name: str) -> str:
@@ -89,17 +95,8 @@ def _find_header(rows: list[Row], chosen: list[str]) -> Row | None:
     own = {name for name in chosen if name not in _UD_COLUMNS}
     for row in rows[:MOST_TITLE_ROWS]:
         names = [plain(cell) for cell in row.cells if cell]
-        is_first = all(len(list(filter(None, r.cells))) == 1 for r in rows if r.line < row.line)
         if len(names) > 1 and (is_header(row.cells) or (own and own <= set(names))):
             return row
-        if (
-            len(names) > 1
-            and is_first
-            and set(names) & {*TAG_NAMES, *chosen}
-            and "pos" not in names
-        ):
-            if names[0] not in TAG_NAMES:  # Else it is a word, such as "label".
-                return row
     if rows and all(len(row.cells) == 1 for row in rows):
         return rows[0] if plain(rows[0].cells[0]) in (*WORD_NAMES, *chosen) else None
     return None
@@ -115,8 +112,9 @@ def _repeats(ids: list[str]) -> bool:
 
 
 def _starts_with_names(rows: list[list[str]], column: int) -> bool:
-    """Whether the first row alone has small letters where the others have tags in capitals."""
+    """Whether the first row alone has a name, or small letters, where the others have tags."""
     tags = [cells[column] for cells in rows if len(cells) > column]
-    if len(tags) < 4 or tags[0].upper() in tags:
+    if len(tags) < 4 or tags[0].upper() in tags[1:]:
         return False
-    return tags[0] != tags[0].upper() and "".join(tags[1:]).isupper()
+    is_name = plain(tags[0]) in TAG_NAMES and tags[0] not in tags[1:] and rows[0][0].isalpha()
+    return is_name or (tags[0] != tags[0].upper() and "".join(tags[1:]).isupper())

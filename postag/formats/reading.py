@@ -9,15 +9,13 @@ import numpy as np
 from postag.errors import PluginError, PostagError
 from postag.files import FilePath
 from postag.formats.base import Chunk, Format, formats
-from postag.formats.detection import UNTAGGED_FORMATS, detect
+from postag.formats.detection import HEAD_SIZE, UNTAGGED_FORMATS, detect, untagged_format
 from postag.formats.sources import BLOCK_SIZE, Paths, count_lines, expand, read_blocks, shown
 from postag.text.batch import Batch
 from postag.text.corpus import Corpus
 
 if TYPE_CHECKING:
     from postag.text.tokenizer import Tokenizer
-
-_PIPE_SIZE = 1 << 16  # A shorter block means that a pipe has run dry.
 
 
 class Piece(NamedTuple):
@@ -57,43 +55,55 @@ class Reader:
         cls = formats[name]
         return cls(column=self.column, word_column=self.word_column, tokenizer=self.tokenizer)
 
-    def pieces(self, paths: Paths, size: int = BLOCK_SIZE) -> Iterator[Piece]:
+    def pieces(self, paths: Paths | Chunk, size: int = BLOCK_SIZE) -> Iterator[Piece]:
         """Chunks of about `size` bytes, or of what a pipe has brought so far."""
+        if isinstance(paths, Chunk):
+            yield Piece(self._format_of(paths.path, paths, None, b""), paths)
+            return
         for path in expand(paths):
             yield from self._pieces_of(path, size)
 
     def _pieces_of(self, path: FilePath, size: int) -> Iterator[Piece]:
-        name, line = shown(path), 1
+        name, line, head = shown(path), 1, b""
         format: Format | None = None
         blocks: list[bytes] = []
-        waiting = tried = 0
+        waiting, enough = 0, min(HEAD_SIZE, size)
         for block in read_blocks(path, self.encoding, size):
             blocks.append(block)
             waiting += len(block)
-            # A sentence of many blocks is searched for its end each time that it has doubled.
-            if b"\n" not in block or (waiting < 2 * tried and len(block) >= _PIPE_SIZE):
+            if block and waiting < enough:
                 continue
             data = b"".join(blocks)
-            lines = Chunk(data[: data.rfind(b"\n") + 1], name, line)
-            if format is None and self.format is None and lines.data.isspace():
-                continue
-            fitted = format or self._fitted(path, lines)
-            cut = fitted.cut(lines)
+            chunk = Chunk(data[: data.rfind(b"\n") + 1], name, line)
+            cut = 0
+            if chunk.data and (format or self.format or not chunk.data.isspace()):
+                fitted = self._format_of(path, chunk, format, head)
+                is_over = fitted.ends_at_pause and not block and len(chunk.data) == len(data)
+                cut = len(data) if is_over else fitted.cut(chunk)
             if cut:
-                format, chunk = fitted, lines._replace(data=lines.data[:cut])
+                format, chunk = fitted, chunk._replace(data=chunk.data[:cut])
+                head += chunk.data[: HEAD_SIZE - len(head)]
                 line += count_lines(chunk.data)
                 yield Piece(format, chunk)
-            blocks = [data[cut:]]
-            waiting = tried = len(data) - cut
+            blocks, waiting = [data[cut:]], len(data) - cut
+            enough = 2 * waiting  # Else a long sentence would be searched again for each block.
         rest = Chunk(b"".join(blocks), name, line)
         if rest.data or format is None:
-            yield Piece(format or self._fitted(path, rest), rest)
+            yield Piece(self._format_of(path, rest, format, head), rest)
 
-    def _fitted(self, path: FilePath, head: Chunk) -> Format:
-        name = self.format or detect(path, head)
-        if self.tokenizer and not self.format and name in UNTAGGED_FORMATS:
-            name = "text"
-        return self.build(name).fitted(head)
+    def _format_of(self, path: FilePath, chunk: Chunk, known: Format | None, head: bytes) -> Format:
+        """The format of a chunk. Those before it were in `known`, and started with `head`."""
+        if known is None:
+            name = self.format or detect(path, chunk)
+            if self.tokenizer and not self.format and name in UNTAGGED_FORMATS:
+                name = "text"
+            return self.build(name).fitted(chunk)
+        # The first lines of a slow pipe may have had no punctuation to tell the two apart.
+        if not self.format and len(head) < HEAD_SIZE and known.name == "tokens":
+            return self.build(
+                untagged_format((head + chunk.data)[:HEAD_SIZE].decode(errors="ignore"))
+            )
+        return known
 
 
 def read_corpus(

@@ -4,6 +4,7 @@ import codecs
 import io
 import os
 import re
+import select
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -22,6 +23,7 @@ Paths: TypeAlias = FilePath | Iterable[FilePath]
 STANDARD_STREAM = "-"
 COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 BLOCK_SIZE = 1 << 18  # With its words and their scores, a block stays in the processor's cache.
+PAUSE_SECONDS = 0.05  # Longer than a busy program leaves between two writes.
 
 _NOT_TEXT_TO_READ = re.compile(
     r"\..*|(README|LICEN[CS]E|COPYING|CONTENTS|CONTRIBUTING)(\.\w+)?|(cats|categories)\.txt"
@@ -63,7 +65,7 @@ def open_text(path: FilePath, encoding: str | None = None) -> io.StringIO:
 def read_blocks(
     path: FilePath, encoding: str | None = None, size: int = BLOCK_SIZE
 ) -> Iterator[bytes]:
-    """`read_text` piece by piece, in UTF-8. A pipe gives whatever has arrived."""
+    """`read_text` piece by piece, in UTF-8. An empty block says that a pipe has fallen silent."""
     name, encoding = shown(path), encoding or "UTF-8"
     try:
         "".encode(encoding)  # Refuses codecs that are not for text, too.
@@ -91,6 +93,8 @@ def read_blocks(
                 yield block
             if not raw:
                 return
+            if _is_silent(file):
+                yield b""
 
 
 def count_lines(data: bytes) -> int:
@@ -144,6 +148,13 @@ def _open_bytes(path: FilePath) -> Iterator[BinaryIO]:
             yield plain
         except (EOFError, zlib.error, lzma.LZMAError) as error:
             raise OSError(str(error)) from error
+
+
+def _is_silent(file: BinaryIO) -> bool:
+    try:
+        return not select.select([file], [], [], PAUSE_SECONDS)[0]
+    except (OSError, ValueError):  # Windows cannot wait for a pipe.
+        return not file.seekable()
 
 
 def _files_below(folder: Path) -> Iterator[str]:

@@ -34,14 +34,14 @@ class SlashFormat(Format):
             return self
         words, tags = self._halves(split_lines(head)[0])
         n_flaws = np.count_nonzero((words.starts == words.ends) | (tags.starts == tags.ends))
-        is_corpus = max(n_flaws, 1) * SOUND_ITEMS_A_FLAW <= words.size
+        is_corpus = max(int(n_flaws), 1) * SOUND_ITEMS_A_FLAW <= words.size
         return attrs.evolve(self, forgiven=self.published_flaws if is_corpus else ())
 
     def read(self, chunk: Chunk) -> Corpus:
         items, sentence_starts, origin = split_lines(chunk)
         words, tags = self._halves(items)
         no_word, no_tag = words.starts == words.ends, tags.starts == tags.ends
-        for item in np.flatnonzero(no_word | no_tag):
+        for item in np.flatnonzero(no_word | no_tag).tolist():
             lacks, line = "tag" if no_tag[item] else "word", origin.lines[item]
             cause = f"{items.at(item)[:40]!r} has no {lacks}"
             if lacks not in self.forgiven:

@@ -4,12 +4,13 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, pairwise
+from typing import Protocol
 
 import attrs
 
 from postag.errors import OptionError, PluginError
 from postag.files import FilePath, check_writable, replacing
-from postag.formats.base import Format
+from postag.formats.base import Chunk, Format
 from postag.formats.detection import named_by_extension
 from postag.formats.reading import Piece, Reader
 from postag.formats.sources import (
@@ -31,13 +32,14 @@ CHUNK_TOKENS = 1 << 18
 _FALLBACKS = ("word/TAG", "tsv", "jsonl")
 
 
-@attrs.frozen
-class Change:
-    """What is done to each chunk on its way: the tags it may get, and the scores."""
+class Change(Protocol):
+    """What is done to each chunk on its way, with the tags and the scores that it may get."""
 
-    apply: Callable[[Corpus], Corpus]
-    tagset: Sequence[str]
-    scores: tuple[str, ...] = ()
+    @property
+    def tagset(self) -> Sequence[str]: ...
+    @property
+    def scores(self) -> Sequence[str]: ...
+    def __call__(self, corpus: Corpus) -> Corpus: ...
 
 
 def write_corpus(
@@ -64,7 +66,7 @@ def convert(
 
 
 def rewrite(
-    paths: Paths,
+    paths: Paths | Chunk,
     output: FilePath,
     reader: Reader,
     to: str | Format | None = None,
@@ -72,17 +74,18 @@ def rewrite(
     workers: int = 1,
 ) -> None:
     """Stream files to `output`. Each worker reads, changes and writes whole chunks."""
-    files = expand(paths)
+    files = [] if isinstance(paths, Chunk) else expand(paths)
+    pieces = reader.pieces(paths if isinstance(paths, Chunk) else files)
     with writing(output, files) as write, progress("Working", total_size(files)) as advance:
         shows_bar = output != STANDARD_STREAM or not sys.stdout.isatty()
         to = to or named_by_extension(output)
-        for size, data in rewritten(reader.pieces(files), reader, to, change, workers, len(files)):
+        for size, data in _rewritten(pieces, reader, to, change, workers, len(files)):
             write(data)
             if shows_bar:
                 advance(size)
 
 
-def rewritten(
+def _rewritten(
     pieces: Iterator[Piece],
     reader: Reader,
     to: str | Format | None,
@@ -98,14 +101,15 @@ def rewritten(
     writer = _writer_for(first, reader, writer, change)
     header = writer.header(change.scores if change else ())
     # A table keeps its own header and columns only if it is alone, since several may differ.
-    retagged = type(writer) if n_files == 1 or not header else None
+    retagged = type(writer) if n_files <= 1 or not header else None
 
     def work(piece: Piece) -> tuple[Piece, bytes]:
         format, chunk = piece
-        if type(format) is retagged and format.column != writer.column:
-            format = attrs.evolve(format, column=writer.column)
+        if type(format) is retagged:
+            same_file = chunk.path == first.chunk.path
+            format = writer if same_file else attrs.evolve(format, column=writer.column)
         corpus = Piece(format, chunk).read()
-        corpus = change.apply(corpus) if change else corpus
+        corpus = change(corpus) if change else corpus
         text = format.retag(chunk, corpus) if type(format) is retagged else writer.write(corpus)
         return piece, _as_bytes(text, writer)
 

@@ -1,0 +1,71 @@
+"""Tags under their words, for a terminal. It does without rich, which is slow to import."""
+
+import os
+import shutil
+import unicodedata
+import zlib
+from collections.abc import Iterator, Sequence
+
+import click
+
+from postag.cli.printing import visible
+from postag.formats.base import Chunk, Format, confidences_of, n_best_of
+from postag.text.corpus import Corpus
+
+COLOURS = ("cyan", "green", "yellow", "magenta", "red", "bright_blue", "bright_green")
+GAP = 2
+
+
+class AlignedFormat(Format):
+    """A row of words, and below it a row for the tags, their confidences and each other path."""
+
+    holds = frozenset({"tags", "confidences", "n_best"})
+
+    def read(self, chunk: Chunk) -> Corpus:
+        raise chunk.error("aligned text is for people to read", chunk.line)
+
+    def write(self, corpus: Corpus) -> str:
+        confidences, lists = confidences_of(corpus), n_best_of(corpus)
+        percents = [] if confidences is None else [f"{p:.0%}" for p in confidences]
+        blocks: list[str] = []
+        for index, (pairs, sure) in enumerate(
+            zip(corpus, corpus.batch.split(percents), strict=True)
+        ):
+            if pairs:
+                words, tags = ([str(pair[side]) for pair in pairs] for side in (0, 1))
+                paths = [[*path, f"{p:.1%}"] for path, p in lists[index]] if lists else [tags]
+                blocks += _blocks([words, *paths, *[sure] * bool(sure)], len(paths))
+        return "\n".join(blocks)
+
+
+def _blocks(rows: Sequence[Sequence[str]], n_tag_rows: int) -> Iterator[str]:
+    """The rows in columns, cut into blocks as wide as the terminal."""
+    size = max(map(len, rows))
+    cells = [[*map(visible, row), *[""] * (size - len(row))] for row in rows]
+    room, used, lines = shutil.get_terminal_size().columns + GAP, 0, [""] * len(rows)
+    for index, column in enumerate(zip(*cells, strict=True)):
+        width = max(map(_width, column)) + GAP
+        if used and used + width > room:
+            yield _joined(lines)
+            used, lines = 0, [""] * len(rows)
+        for row, cell in enumerate(column):
+            is_tag = 0 < row <= n_tag_rows and index < len(rows[0])
+            lines[row] += (_coloured(cell) if is_tag else cell) + " " * (width - _width(cell))
+        used += width
+    yield _joined(lines)
+
+
+def _joined(lines: list[str]) -> str:
+    return "".join(line.rstrip(" ") + "\n" for line in lines)
+
+
+def _coloured(tag: str) -> str:
+    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return tag
+    return click.style(tag, fg=COLOURS[zlib.crc32(tag.encode()) % len(COLOURS)])
+
+
+def _width(text: str) -> int:
+    """How many cells a terminal gives the text."""
+    spacing = [c for c in text if unicodedata.category(c) not in ("Mn", "Me", "Cf")]
+    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in spacing)

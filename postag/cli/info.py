@@ -1,0 +1,41 @@
+"""`postag info`."""
+
+import click
+
+from postag.cli.printing import print_table
+
+
+@click.command("info")
+@click.argument("model")
+def command(model: str) -> None:
+    """Show a model's class, options, tagset and training size."""
+    import postag
+    from postag.taggers.base import taggers
+
+    tagger = postag.load(model)
+    rows = [("tagger", f"{taggers.name_of(type(tagger))} ({type(tagger).__name__})")]
+    rows += _options_of(tagger)
+    seen = tagger.word_counts
+    if seen is not None:
+        rows.append(("trained on", f"{seen.total:,.0f} words, {len(seen.vocabulary):,} different"))
+    rows.append((f"{len(tagger.tagset):,} tags", " ".join(sorted(tagger.tagset))))
+    print_table(None, rows)
+
+
+def _options_of(instance: object, prefix: str = "") -> list[tuple[str, str]]:
+    """The arguments that are plain values or plug-ins, as `--set` names them."""
+    import attrs
+
+    from postag.frozen import arguments_of
+    from postag.registry import Registry, parts
+
+    plugins = [registry for registry in Registry.by_kind.values() if registry is not parts]
+    rows = []
+    for name, value in arguments_of(instance).items() if attrs.has(type(instance)) else ():
+        if isinstance(value, bool | int | float | str):
+            rows.append((prefix + name, str(value)[:200]))
+        for item in value if isinstance(value, tuple | list) else [value]:
+            for registry in (registry for registry in plugins if isinstance(item, registry.base)):
+                rows.append((prefix + name, registry.name_of(type(item)) or type(item).__name__))
+                rows += _options_of(item, f"{prefix}{name}.")
+    return rows

@@ -1,0 +1,75 @@
+"""`postag tag`."""
+
+import sys
+
+import click
+
+from postag.cli import options
+
+
+@click.command("tag")
+@options.files
+@click.option("--text", metavar="TEXT", help="Tag this text, and no file.")
+@options.model
+@options.format
+@options.to
+@options.output
+@options.column
+@options.word_column
+@options.encoding
+@options.tokenizer
+@options.lexicon
+@click.option("--keep-tags", is_flag=True, help="Keep the input's tags, and fill in the rest.")
+@click.option("--confidence", is_flag=True, help="Add the probability of each tag.")
+@click.option(
+    "--n-best", type=click.IntRange(1), metavar="N", help="List each sentence's N best taggings."
+)
+@options.workers
+def command(
+    files: tuple[str, ...],
+    text: str | None,
+    model: str,
+    format: str | None,
+    to: str | None,
+    output: str,
+    column: str | None,
+    word_column: str | None,
+    encoding: str | None,
+    tokenizer: str | None,
+    lexicon: str | None,
+    keep_tags: bool,
+    confidence: bool,
+    n_best: int | None,
+    workers: int,
+) -> None:
+    """Tag files, standard input or --text.
+
+    The output is in the input's format, or word/TAG if that has no place for tags. CoNLL-U, tables,
+    JSON Lines and trees keep all but their tags.
+    """
+    if text is not None and files:
+        raise click.UsageError("give files or --text, not both")
+    import postag
+    from postag.cli.aligned import AlignedFormat
+    from postag.files import check_writable
+    from postag.formats import Chunk, read_lexicon
+    from postag.taggers.streaming import Tagging
+
+    if output != "-":
+        check_writable(output, filter(None, [model, lexicon]))
+    if text is not None:
+        format = format or "text"
+    reader = options.reader_of(format, column, word_column, encoding, tokenizer)
+    tagging = Tagging(
+        postag.load(model),
+        lexicon=read_lexicon(lexicon, encoding) if lexicon else None,
+        keep_tags=keep_tags,
+        confidence=confidence,
+        n_best=n_best or 0,
+    )
+    if text is None:
+        tagging.files(files or "-", output, reader=reader, to=to, workers=workers)
+    else:
+        is_shown = to is None and output == "-" and sys.stdout.isatty()
+        typed = Chunk.of(text, "--text")
+        tagging.files(typed, output, reader=reader, to=AlignedFormat() if is_shown else to)

@@ -1,0 +1,107 @@
+"""Tagging files as a stream."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import attrs
+import numpy as np
+
+from postag.arrays import Floats, Ids
+from postag.errors import OptionError
+from postag.files import FilePath
+from postag.formats.base import Chunk, Format, ScoredCorpus
+from postag.formats.reading import Reader
+from postag.formats.sources import Paths
+from postag.formats.writing import rewrite
+from postag.lattice import Allowed, Lattice, Lexicon
+from postag.taggers.base import Tagger
+from postag.text.batch import Batch, names_of
+from postag.text.corpus import Corpus
+
+
+@attrs.frozen
+class Tagging:
+    """A tagger and what is asked of it, as a function from a corpus to its tagged copy.
+
+    With `keep_tags`, only the words without a tag get one. `confidence` adds the probability of
+    each tag, and `n_best` that many paths for each sentence.
+    """
+
+    tagger: Tagger
+    lexicon: Lexicon | None = attrs.field(default=None, kw_only=True)
+    keep_tags: bool = attrs.field(default=False, kw_only=True)
+    confidence: bool = attrs.field(default=False, kw_only=True)
+    n_best: int = attrs.field(default=0, kw_only=True)
+
+    def __attrs_post_init__(self) -> None:
+        if self.n_best < 0:
+            raise OptionError(f"n_best cannot be negative, and is {self.n_best}")
+        if self.lexicon:  # A tag that the model lacks is named now, and not when its word comes.
+            tags = {
+                t: w for w, c in self.lexicon.items() for t in ([c] if isinstance(c, str) else c)
+            }
+            Allowed.of_lexicon(Batch.of([list(tags.values())]), self.lexicon, self.tagset)
+
+    @property
+    def tagset(self) -> tuple[str, ...]:
+        return self.tagger.tagset
+
+    @property
+    def scores(self) -> tuple[str, ...]:
+        return ("confidences",) * self.confidence + ("n_best",) * bool(self.n_best)
+
+    def __call__(self, corpus: Corpus) -> ScoredCorpus:
+        tags = np.empty(corpus.n_tokens, np.int32)
+        confidences = np.empty(corpus.n_tokens) if self.confidence else None
+        lists: list[list[tuple[list[str], float]]] | None = [] if self.n_best else None
+        for batch, tokens, allowed in self._parts(corpus):
+            tags[tokens] = self.tagger.tag_batch(batch, allowed)
+            if self.scores:
+                lattice = self.tagger.query_lattice(batch, allowed)
+                if confidences is not None:
+                    confidences[tokens] = _probabilities(lattice, tags[tokens])
+                if lists is not None:
+                    lists += self._lists(lattice)
+        return ScoredCorpus(corpus.batch, tags, self.tagset, corpus.origin, confidences, lists)
+
+    def files(
+        self,
+        paths: Paths | Chunk,
+        output: FilePath = "-",
+        *,
+        reader: Reader | None = None,
+        to: str | Format | None = None,
+        workers: int = 1,
+    ) -> None:
+        """Tag files into one, in order and with flat memory.
+
+        The format is `to`, or the one that `output`'s extension names, or else the input's.
+        """
+        rewrite(paths, output, reader or Reader(), to, self, workers)
+
+    def _parts(self, corpus: Corpus) -> Iterator[tuple[Batch, slice, Allowed | None]]:
+        """Batches small enough for the tagger, each with its tokens and their allowed tags."""
+        whole, start = corpus.batch, 0
+        allowed = Allowed.of_lexicon(whole, self.lexicon, self.tagset) if self.lexicon else None
+        if self.keep_tags and corpus.tagset:
+            allowed = Allowed.of_corpus(corpus, self.tagset).over(allowed)
+        for batch in whole.chunks(self.tagger.chunk_size // max(self.n_best // 8, 1) + 1):
+            tokens = slice(start, start + batch.n_tokens)
+            yield batch, tokens, allowed and Allowed(allowed.rows[tokens], allowed.masks)
+            start = tokens.stop
+
+    def _lists(self, lattice: Lattice) -> list[list[tuple[list[str], float]]]:
+        paths = lattice.n_best(self.n_best)
+        tags, probabilities = iter(names_of(paths.tags, self.tagset)), paths.probabilities.tolist()
+        chances = iter(probabilities)
+        return [
+            [(list(islice(tags, length)), next(chances)) for _ in range(count)]
+            for length, count in zip(np.diff(lattice.sentence_starts), paths.counts, strict=True)
+        ]
+
+
+def _probabilities(lattice: Lattice, tags: Ids) -> Floats:
+    """The marginal probability of each token's tag."""
+    tokens = lattice.candidates.tokens
+    chosen = lattice.candidates.tags == tags[tokens]
+    return np.bincount(tokens[chosen], lattice.marginals()[chosen], len(tags)).astype(np.float64)
