@@ -24,7 +24,12 @@ if TYPE_CHECKING:
     from postag.decoders.posterior import PosteriorDecoder as PosteriorDecoder
     from postag.decoders.viterbi import ViterbiDecoder as ViterbiDecoder
     from postag.errors import PostagError as PostagError
+    from postag.evaluation import Evaluation as Evaluation
+    from postag.evaluation import audit as audit
+    from postag.evaluation import compare as compare
+    from postag.evaluation import cross_validate as cross_validate
     from postag.evaluation import evaluate as evaluate
+    from postag.evaluation import explain as explain
     from postag.formats import read_corpus as read_corpus
     from postag.formats import write_corpus as write_corpus
     from postag.lattice import Candidates as Candidates
@@ -80,7 +85,7 @@ _NAMES_BY_MODULE = {
     "decoders.posterior": ["PosteriorDecoder"],
     "decoders.viterbi": ["ViterbiDecoder"],
     "errors": ["PostagError"],
-    "evaluation": ["evaluate"],
+    "evaluation": ["Evaluation", "audit", "compare", "cross_validate", "evaluate", "explain"],
     "formats": ["read_corpus", "write_corpus"],
     "lattice": ["Candidates", "Lattice", "Transitions"],
     "smoothers.base": ["Counts", "Smoother"],

@@ -61,7 +61,9 @@ class Audit(Tabulated):
         return [Table(title, ["Place", "Tag", "Suggestion", "Suspicion", "Context"], rows, "<<<><")]
 
     def as_dict(self) -> dict[str, Any]:
-        return attrs.asdict(self) | {"suspects": [suspect._asdict() for suspect in self.suspects]}
+        return attrs.asdict(self, recurse=False) | {
+            "suspects": [suspect._asdict() for suspect in self.suspects]
+        }
 
 
 def audit(

@@ -19,6 +19,9 @@ from postag.taggers.base import Tagger
 from postag.text.corpus import Corpus, TaggedSentences
 
 Entrant: TypeAlias = str | Recipe | Grid | Tagger
+Entrants: TypeAlias = Iterable[Entrant | tuple[str, Entrant]] | Mapping[str, Entrant]
+"""With names of their own, in a mapping or in pairs, where the default ones will not do."""
+
 Results: TypeAlias = dict[str, dict[str, Evaluation]]
 """By the name of the data, then of the tagger."""
 
@@ -59,18 +62,20 @@ class Comparison(Tabulated):
         return {(a, b): paired_bootstrap(results[a], results[b]) for a, b in pairs}
 
     def tables(self) -> list[Table]:
-        tables = []
-        if self.searches:
-            rows = [
-                [data, name, percent(evaluation.accuracy), "*" * (name in self.results[data])]
-                for data, trials in self.searches.items()
-                for name, evaluation in trials.items()
-            ]
-            header = ["Data", "Setting", "Accuracy", "Chosen"]
-            tables.append(Table("Search on development data", header, rows, "<<><"))
+        trials = [
+            [data, name, percent(evaluation.accuracy), "*" * (name in self.results[data])]
+            for data, settings in self.searches.items()
+            for name, evaluation in settings.items()
+        ]
+        header = ["For the test on", "Setting", "Accuracy", "Chosen"]
+        search = Table("Search on development data", header, trials, "<<><")
         header = ["Data", "Tagger", "Accuracy", "Unseen", "Against", "Difference", "95% interval"]
         rows = [row for data in self.results for row in self._rows(data)]
-        return [*tables, Table("Comparison", header, rows, "<<>><><")]
+        scores = Table("Comparison", header, rows, "<<>><><")
+        if len(self.results) == 1:
+            search = search.without_first_column()
+            scores = scores.without_first_column()._replace(title=f"Comparison on {rows[0][0]}")
+        return [search, scores] if trials else [scores]
 
     def as_dict(self) -> dict[str, Any]:
         def listed(results: Results) -> list[dict[str, Any]]:
@@ -104,7 +109,7 @@ class Comparison(Tabulated):
 
 
 def compare(
-    taggers: Iterable[Entrant] | Mapping[str, Entrant],
+    taggers: Entrants,
     splits: Split | Mapping[str, Split],
     folds: int = 10,
     workers: int = 1,
@@ -160,14 +165,16 @@ def _best(evaluations: Mapping[str, Evaluation]) -> str:
 
 
 def _entrants(
-    taggers: Iterable[Entrant] | Mapping[str, Entrant],
+    taggers: Entrants,
 ) -> dict[str, Tagger | tuple[Recipe, ...]]:
     """Each entrant by name, as a trained tagger or as the recipes to choose among."""
-    listed = [taggers] if isinstance(taggers, Entrant) else taggers
-    given = listed.items() if isinstance(listed, Mapping) else (("", item) for item in listed)
+    listed: Iterable[Any] = taggers.items() if isinstance(taggers, Mapping) else taggers
+    if isinstance(taggers, Entrant):
+        listed = [taggers]
     entrants: dict[str, Tagger | tuple[Recipe, ...]] = {}
     names: list[str] = []
-    for name, item in given:
+    for entry in listed:
+        name, item = entry if type(entry) is tuple else ("", entry)
         if isinstance(item, Tagger):
             names.append(name or type(item).__name__)
             entrants[names[-1]] = item

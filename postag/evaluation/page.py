@@ -16,7 +16,7 @@ from postag.evaluation.tables import percent
 if TYPE_CHECKING:
     from postag.evaluation.evaluation import Evaluation
 
-MAPPED_TAGS = 30  # More would not fit a laptop's screen. The rest share a row and a column.
+MAPPED_TAGS = 24  # More would not fit a laptop's screen. The rest share a row and a column.
 LISTED = 20
 EXAMPLES = 5
 REACH = 7

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from postag.errors import InputTypeError, OptionError
 from postag.taggers.base import Tagger, taggers
-from postag.taggers.options import check_options
+from postag.taggers.options import check_options, parse_options
 from postag.text.corpus import Corpus
 
 Value = TypeVar("Value")
@@ -23,13 +23,13 @@ class Recipe(NamedTuple):
     def of(cls, tagger: "str | Recipe", /, **options: Any) -> "Recipe":
         """A registered tagger, with options for its `train`."""
         if isinstance(tagger, Recipe):
-            return cls(label(tagger.name, options), partial(tagger.train, **options))
+            return cls(_label(tagger.name, options), partial(tagger.train, **options))
         if not isinstance(tagger, str):
             raise InputTypeError(
                 f'pass a tagger to train, such as "crf" or a Recipe, not {type(tagger).__name__}'
             )
         check_options(taggers[tagger], options)
-        return cls(label(tagger, options), partial(taggers[tagger].train, **options))
+        return cls(_label(tagger, options), partial(taggers[tagger].train, **options))
 
 
 class Grid(NamedTuple):
@@ -40,10 +40,19 @@ class Grid(NamedTuple):
     @classmethod
     def of(cls, tagger: str, /, **choices: Iterable[Any]) -> "Grid":
         """Every combination of the values listed for each option."""
-        return cls(tuple(Recipe.of(tagger, **options) for options in combinations(choices)))
+        return cls(tuple(Recipe.of(tagger, **options) for options in _combinations(choices)))
+
+    @classmethod
+    def of_texts(cls, tagger: str, choices: Mapping[str, Iterable[str]]) -> "Grid":
+        """The same from values as a command line has them: `{"order": ["1", "2"]}`."""
+        recipes = []
+        for texts in _combinations(choices):
+            options = parse_options(taggers[tagger], texts)
+            recipes.append(Recipe(_label(tagger, texts), Recipe.of(tagger, **options).train))
+        return cls(tuple(recipes))
 
 
-def combinations(choices: Mapping[str, Iterable[Value]]) -> list[dict[str, Value]]:
+def _combinations(choices: Mapping[str, Iterable[Value]]) -> list[dict[str, Value]]:
     listed = []
     for option, values in choices.items():
         listed.append(
@@ -54,5 +63,5 @@ def combinations(choices: Mapping[str, Iterable[Value]]) -> list[dict[str, Value
     return [dict(zip(choices, values, strict=True)) for values in product(*listed)]
 
 
-def label(tagger: str, options: Mapping[str, object]) -> str:
+def _label(tagger: str, options: Mapping[str, object]) -> str:
     return " ".join([tagger, *(f"{option}={value}" for option, value in options.items())])

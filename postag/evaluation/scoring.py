@@ -1,5 +1,6 @@
 """Scoring a tagger, or the tags that another tool gave."""
 
+import warnings
 from collections.abc import Sequence
 
 import attrs
@@ -63,6 +64,14 @@ def same_words(first: Corpus, second: Corpus) -> bool:
 def _evaluation(
     gold: Corpus, tags: Ids, names: Sequence[str], seen: WordCounts | None, tagger: Tagger | None
 ) -> Evaluation:
+    foreign = gold.tags_in(names, absent=len(names)) == len(names)
+    if 2 * np.count_nonzero(foreign) > np.count_nonzero(gold.tags != UNTAGGED):
+        tag = gold.tagset[gold.tags[foreign.argmax()]]
+        warnings.warn(
+            f"most gold words have tags that are never predicted, such as {tag!r}; "
+            "is this the right column and tagset?",
+            stacklevel=3,
+        )
     n_training_tags = seen.n_tags_of(gold.batch.strings) if seen else None
     evaluation = Evaluation.of(gold, tags, names, n_training_tags)
     return attrs.evolve(evaluation, word_counts=seen, tagger=tagger)

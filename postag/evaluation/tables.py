@@ -16,6 +16,11 @@ class Table(NamedTuple):
     alignment: str
     """A "<" or a ">" for each column."""
 
+    def without_first_column(self) -> "Table":
+        return Table(
+            self.title, self.header[1:], [row[1:] for row in self.rows], self.alignment[1:]
+        )
+
     def __str__(self) -> str:
         lines = [[visible(cell) for cell in row] for row in (self.header, *self.rows)]
         widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
