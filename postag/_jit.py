@@ -14,13 +14,15 @@ from types import FunctionType
 from typing import Any, Generic, TypeVar, cast
 
 import numba
-from numba.core import event, types
+from llvmlite import ir
+from numba.core import cgutils, event, types
 from numba.experimental import structref
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Value = TypeVar("Value")
 
 _njit = cast(Any, numba).njit
+_intrinsic: Callable[[Any], Callable[..., Any]] = cast(Any, numba.extending).intrinsic
 _files_behind: dict[str, set[str]] = {}
 
 
@@ -45,6 +47,45 @@ def helper(function: Function) -> Function:
         no_cfunc_wrapper=True,
     )
     return cast(Function, compile_helper(function))
+
+
+LANES = 8
+
+
+@_intrinsic
+def add_lanes(_: Any, target: Any, to: Any, source: Any, start: Any) -> Any:
+    """`target[to : to + LANES] += source[start : start + LANES]` as one instruction, for float32.
+
+    The compiler vectorises only loops that are much longer than a tagset.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        lanes = ir.VectorType(ir.FloatType(), LANES)
+        into = _address(context, builder, signature.args[0], values[0], values[1], lanes)
+        added = _address(context, builder, signature.args[2], values[2], values[3], lanes)
+        total = builder.fadd(builder.load(into, align=4), builder.load(added, align=4))
+        builder.store(total, into, align=4)
+
+    return types.void(target, types.int64, source, types.int64), generate
+
+
+@_intrinsic
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Start to bring `array.flat[index]` from memory, and go on. Any index is safe."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        address = _address(context, builder, signature.args[0], *values, ir.IntType(8))
+        word = ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, word, word, word])
+        hint = cast(Any, cgutils).get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(hint, [address, word(0), word(3), word(1)])  # To read, to keep, as data.
+
+    return types.void(array, types.int64), generate
+
+
+def _address(context: Any, builder: Any, kind: Any, array: Any, index: Any, item: Any) -> Any:
+    data = context.make_array(kind)(context, builder, array).data
+    return builder.bitcast(builder.gep(data, [index]), item.as_pointer())
 
 
 class Box(structref.StructRefProxy, Generic[Value]):

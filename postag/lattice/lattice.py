@@ -109,6 +109,12 @@ class Lattice:
     def restrict(self, allowed: Allowed) -> "Lattice":
         return attrs.evolve(self, candidates=self.candidates.restrict(allowed))
 
+    def tempered(self, temperature: float) -> "Lattice":
+        """Every score divided by `temperature`: the same best path, held more or less firmly."""
+        candidates = self.candidates._replace(scores=self.candidates.scores / temperature)
+        transitions = Transitions(self.transitions.scores / temperature, self.transitions.pairs)
+        return Lattice(self.sentence_starts, candidates, transitions)
+
     def best_path(self, beam: float = np.inf) -> Ids:
         """One tag a token. Where every path is impossible, it has the fewest impossible steps."""
         require(beam >= 0, "a beam cannot be negative")

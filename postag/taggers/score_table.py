@@ -12,10 +12,6 @@ from postag.lattice.candidates import Pruning
 from postag.taggers.base import LatticeTagger
 from postag.text.batch import Batch
 
-FOR_TAGGING = Pruning(within=4.0, fewest=1, most=16)
-FOR_QUERIES = Pruning(within=7.0, fewest=5, most=32)
-"""Wider, so that probabilities are near those of the whole table and any word has a 5-best."""
-
 
 @attrs.frozen(eq=False)
 class ScoreTableTagger(LatticeTagger):
@@ -32,12 +28,19 @@ class ScoreTableTagger(LatticeTagger):
     @abstractmethod
     def transitions(self) -> Transitions: ...
 
+    @property
+    def pruning(self) -> Pruning:
+        """Which tags of a token to keep for tagging."""
+        return Pruning(within=6.0, fewest=1, most=16)
+
     def lattice(self, batch: Batch) -> Lattice:
-        candidates = Candidates.of_table(self.scores(batch), FOR_TAGGING)
+        candidates = Candidates.of_table(self.scores(batch), self.pruning)
         return Lattice(batch.sentence_starts, candidates, self.transitions)
 
     def query_lattice(self, batch: Batch, allowed: Allowed | None = None) -> Lattice:
-        candidates = Candidates.of_table(self.scores(batch, allowed), FOR_QUERIES)
+        # Wider, so that probabilities are near those of the whole table and any word has a 5-best.
+        pruning = Pruning(2 * self.pruning.within, fewest=5, most=2 * self.pruning.most)
+        candidates = Candidates.of_table(self.scores(batch, allowed), pruning)
         return Lattice(batch.sentence_starts, candidates, self.transitions)
 
 

@@ -60,29 +60,36 @@ class WordCounts(PickledByArguments):
     @classmethod
     def of(cls, corpus: Corpus) -> "WordCounts":
         """Count the tagged words of a corpus."""
-        words, tags = corpus.batch.strings, corpus.tags
-        if UNTAGGED in tags:
-            tagged = np.flatnonzero(tags != UNTAGGED)
-            words, tags = words.take(tagged), tags[tagged]
-        return cls.of_pairs(words, tags, corpus.tagset)
+        return cls.of_pairs(corpus.batch.strings, corpus.tags, corpus.tagset)
+
+    @classmethod
+    def empty(cls, tagset: Sequence[str]) -> "WordCounts":
+        return cls.of_pairs(Strings.of([]), np.empty(0, np.int32), tagset)
 
     @classmethod
     def of_pairs(
         cls, words: Strings, tags: Ids, tagset: Sequence[str], counts: Floats | None = None
     ) -> "WordCounts":
         """Count `words[i]` with `tags[i]` once, or `counts[i]` times."""
+        if UNTAGGED in tags:
+            tagged = np.flatnonzero(tags != UNTAGGED)
+            words, tags = words.take(tagged), tags[tagged]
+            counts = None if counts is None else counts[tagged]
         word_ids, distinct = number_strings(words)
         (word_ids, tags), totals = add_up((word_ids, tags), counts)
         order = np.argsort(word_ids, kind="stable")
         starts = starts_of(np.bincount(word_ids, minlength=distinct.size))
         return cls(Vocabulary.of(distinct), tagset, starts, tags[order], totals[order])
 
+    @classmethod
+    def merge(cls, parts: Sequence["WordCounts"]) -> "WordCounts":
+        tagset = tuple(dict.fromkeys(tag for part in parts for tag in part.tagset))
+        words = Strings.concatenate([part.vocabulary.strings.take(part.words) for part in parts])
+        tags = np.concatenate([renumber(part.tags, part.tagset, tagset) for part in parts])
+        return cls.of_pairs(words, tags, tagset, np.concatenate([part.counts for part in parts]))
+
     def __add__(self, other: "WordCounts") -> "WordCounts":
-        tagset = tuple(dict.fromkeys(self.tagset + other.tagset))
-        words = [part.vocabulary.strings.take(part.words) for part in (self, other)]
-        tags = np.concatenate([self.tags, renumber(other.tags, other.tagset, tagset)])
-        counts = np.concatenate([self.counts, other.counts])
-        return WordCounts.of_pairs(Strings.concatenate(words), tags, tagset, counts)
+        return WordCounts.merge([self, other])
 
     def __repr__(self) -> str:
         return f"WordCounts({self.total:.0f} tokens, {len(self.vocabulary)} words)"

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from postag._jit import helper, kernel
+from postag._jit import helper, kernel, prefetch
 from postag.arrays import Bytes, Ids, Keys, read_only
 from postag.text.strings import Strings
 
@@ -51,6 +51,12 @@ def _row_for(table: KeyTable, key: np.uint64) -> np.uint64:
 def find(table: KeyTable, key: np.uint64) -> int:
     """The number of `key`, or `ABSENT`."""
     return int(np.int64(table[_row_for(table, key), 1])) - 1
+
+
+@helper
+def expect(table: KeyTable, key: np.uint64) -> None:
+    """Say that `key` will soon be looked up, so that its row is on its way from memory."""
+    prefetch(table, 2 * np.int64(key & np.uint64(len(table) - 1)))
 
 
 @kernel

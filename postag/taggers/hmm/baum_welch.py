@@ -38,4 +38,4 @@ def expected_counts(model: "HMMTagger", batch: Batch) -> tuple[HMMCounts, float]
     if not model.counts.tags.has_ends:
         steps[:, model.transitions.boundary] = 0
     tag_counts = TagCounts.of_steps(steps, model.transitions)
-    return HMMCounts(sum(parts[1:], parts[0]), tag_counts), likelihood
+    return HMMCounts(WordCounts.merge(parts), tag_counts), likelihood

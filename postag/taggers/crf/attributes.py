@@ -1,0 +1,133 @@
+"""What the CRF can see of one word: its spelling, and the tags that it had in training.
+
+Nothing here knows a language or a script. Model files hold keys made from these attributes, so an
+attribute may be added but never changed.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from postag._jit import helper, kernel
+from postag.arrays import Bytes, Ids, Keys, read_only, starts_of
+from postag.lattice import Candidates
+from postag.taggers.word_counts import WordCounts, add_up
+from postag.text.characters import (
+    DIGIT,
+    LOWER,
+    MARK,
+    UNCASED,
+    UPPER,
+    character_table,
+    kind_of,
+    lower_case,
+    previous_character,
+    read_character,
+)
+from postag.text.keys import ABSENT, EMPTY_KEY, KeyTable, extend, find, number_keys, table_of
+from postag.text.strings import Strings
+
+LOWERED = 0  # The word in lower case.
+SHAPE = 1  # The kind of each character, with runs collapsed: "Xx-d".
+TOP_TAG = 2  # The commonest tag of the word in any case.
+CLASS = 3  # The ambiguity class: the set of tags that the word had.
+SUFFIX_1, SUFFIX_2, SUFFIX_3, SUFFIX_4, SUFFIX_5 = range(4, 9)
+PREFIX_1, PREFIX_2, PREFIX_3, PREFIX_4, PREFIX_5 = range(9, 14)
+WORD = 14
+LOWERED_CLASS = 15  # The ambiguity class of the word in any case.
+LENGTH = 16
+STEM_CLASS = 17  # The commonest tag of the longest known word that starts this one, and the rest.
+N_ATTRIBUTES = 18
+
+LONGEST_AFFIX = 5
+LONGEST_ENDING = 18  # In bytes: what may follow a stem.
+LONGEST_LENGTH = 12
+SMALLEST_SHARE = 0.05  # A rarer tag is left out of a word's class, as a likely slip.
+UNSEEN = np.uint64(0)
+
+
+class Classes(NamedTuple):
+    """For the key of a word, exact or lowered: its ambiguity class and its commonest tag."""
+
+    characters: Ids
+    table: KeyTable
+    classes: Keys
+
+
+def no_classes() -> Classes:
+    none = read_only(np.empty((0, 2), np.uint64))
+    return Classes(character_table(), table_of(np.empty(0, np.uint64)), none)
+
+
+def classes_of(seen: WordCounts) -> Classes:
+    spelled = describe_all(no_classes(), seen.vocabulary.strings)
+    forms, keys = number_keys(np.concatenate([spelled[:, WORD], spelled[:, LOWERED]]))
+    words = seen.words
+    form_of_count = np.concatenate([forms[words], forms[len(spelled) + words]])
+    (forms, tags), counts = add_up((form_of_count, np.tile(seen.tags, 2)), np.tile(seen.counts, 2))
+    order = np.argsort(forms, kind="stable")
+    rows = Candidates(starts_of(np.bincount(forms)), tags[order], counts[order])
+    return Classes(character_table(), table_of(keys), read_only(_classify(rows)))
+
+
+@kernel
+def _classify(rows: Candidates) -> Keys:
+    starts, tags, counts = rows
+    classes = np.zeros((len(starts) - 1, 2), np.uint64)
+    for form in range(len(classes)):
+        total, top = 0.0, starts[form]
+        for entry in range(starts[form], starts[form + 1]):
+            total += counts[entry]
+            top = entry if counts[entry] > counts[top] else top
+        classes[form, 1] = extend(EMPTY_KEY, tags[top])
+        for entry in range(starts[form], starts[form + 1]):
+            if counts[entry] >= SMALLEST_SHARE * total:
+                classes[form, 0] += extend(EMPTY_KEY, tags[entry])  # A sum has no order.
+    return classes
+
+
+@kernel
+def describe_all(classes: Classes, words: Strings) -> Keys:
+    attributes = np.empty((len(words.starts), N_ATTRIBUTES), np.uint64)
+    for word in range(len(attributes)):
+        describe(classes, words.data, words.starts[word], words.ends[word], attributes[word])
+    return attributes
+
+
+@helper
+def describe(classes: Classes, data: Bytes, start: int, end: int, attributes: Keys) -> None:
+    """Fill in the attributes of one word."""
+    characters = classes.characters
+    word, lowered, shape = EMPTY_KEY, ~EMPTY_KEY, EMPTY_KEY
+    stem, position, length, last_sign = UNSEEN, start, 0, -1
+    while position < end:
+        if length >= 2 and end - position <= LONGEST_ENDING:
+            found = find(classes.table, lowered)
+            if found != ABSENT:
+                stem = classes.classes[found, 1]
+        point, position = read_character(data, position, end)
+        kind, small = kind_of(characters, point), lower_case(characters, point)
+        word, lowered = extend(word, point), extend(lowered, small)
+        stem = extend(stem, small) if stem != UNSEEN else stem
+        sign = (
+            kind if kind in (UPPER, LOWER, UNCASED, DIGIT) else last_sign if kind == MARK else point
+        )
+        shape, last_sign = extend(shape, sign) if sign != last_sign else shape, sign
+        if length < LONGEST_AFFIX:
+            attributes[PREFIX_1 + length] = lowered
+        length += 1
+    suffix = EMPTY_KEY
+    for index in range(LONGEST_AFFIX):
+        if index < length:
+            position = previous_character(data, start, position)
+            suffix = extend(suffix, lower_case(characters, read_character(data, position, end)[0]))
+        else:
+            attributes[PREFIX_1 + index] = lowered
+        attributes[SUFFIX_1 + index] = suffix
+    attributes[WORD], attributes[LOWERED], attributes[SHAPE] = word, lowered, shape
+    attributes[LENGTH], attributes[STEM_CLASS] = min(length, LONGEST_LENGTH), stem
+
+    exact, any_case = find(classes.table, word), find(classes.table, lowered)
+    attributes[CLASS] = UNSEEN if exact == ABSENT else classes.classes[exact, 0]
+    attributes[LOWERED_CLASS] = UNSEEN if any_case == ABSENT else classes.classes[any_case, 0]
+    attributes[TOP_TAG] = UNSEEN if any_case == ABSENT else classes.classes[any_case, 1]

@@ -1,0 +1,107 @@
+"""The recipe for training a CRF: its settings, when to stop, and its temperature."""
+
+import math
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+import attrs
+import numpy as np
+
+from postag.errors import InputError, OptionError
+from postag.lattice.candidates import Pruning
+from postag.progress import progress
+from postag.taggers.calibration import best_temperature
+from postag.taggers.crf.gradient import Settings
+from postag.taggers.crf.trainer import Trainer
+from postag.taggers.crf.word_features import added_keys
+from postag.taggers.word_counts import WordCounts
+from postag.text.corpus import UNTAGGED, Corpus
+
+if TYPE_CHECKING:
+    from postag.taggers.crf.tagger import CRFTagger
+
+CRF = TypeVar("CRF", bound="CRFTagger")
+
+# Chosen on the development data of the Penn Treebank and seven UD treebanks.
+MARGIN = 4.0
+PRUNING = Pruning(within=4.0, fewest=1, most=16)
+SMALLEST_GRADIENT = 0.03
+USUAL_TEMPERATURE = 2.0  # A margin makes scores about twice as far apart as the odds warrant.
+PATIENCE = 3  # Passes without a gain on the development data.
+
+# Without development data, small trial models find the temperature on parts that they do not see.
+TRIAL_PARTS = 5
+TRIAL_TOKENS = 60_000  # All trials together learn from about this many,
+FEWEST_TRIAL_TOKENS = 1000  # and fewer than this tell nothing.
+
+
+class Recipe(NamedTuple):
+    passes: int
+    rate: float
+    dropout: float
+
+    def settings(self) -> list[Settings]:
+        """For each pass. The rate falls in a straight line, which lets the weights settle."""
+        if not (self.passes >= 1 and 0 < self.rate <= 100 and 0 <= self.dropout < 1):
+            raise OptionError("passes must be 1 or more, rate in (0, 100], and dropout in [0, 1)")
+        rates = (self.rate * (1 - done / self.passes) for done in range(self.passes))
+        return [Settings(r, float(self.dropout), MARGIN, PRUNING, SMALLEST_GRADIENT) for r in rates]
+
+
+def fit(start: CRF, corpus: Corpus, dev: Corpus | None, recipe: Recipe) -> CRF:
+    """Train `start` further. It keeps its temperature, unless it is new or there is `dev`."""
+    if dev is not None and not dev.tagset:
+        raise InputError("the development data has no tagged word")
+    with progress("Training", recipe.passes) as advance:
+        model = _run_passes(start, corpus, dev, recipe, advance)
+        if dev is not None:
+            temperature = best_temperature([(model(USUAL_TEMPERATURE), dev)], USUAL_TEMPERATURE)
+        elif start.word_counts.total:
+            temperature = start.temperature
+        else:
+            temperature = _temperature_by_trials(start, corpus, recipe)
+    return model(temperature)
+
+
+def prepare(start: CRF, corpus: Corpus) -> tuple[Trainer, WordCounts]:
+    """A trainer that goes on from `start`, and the word counts of the model that it will give."""
+    counts = start.word_counts + WordCounts.of(corpus)
+    corpus = attrs.evolve(corpus, tags=corpus.tags_in(counts.tagset), tagset=counts.tagset)
+    added = added_keys(corpus.batch, start.features, start.lexicon)
+    weights = start.weights.widened(len(counts.tagset))
+    return Trainer(corpus, added, weights, start.word_counts), counts
+
+
+def _run_passes(
+    start: CRF, corpus: Corpus, dev: Corpus | None, recipe: Recipe, advance: Callable[[float], None]
+) -> Callable[[float], CRF]:
+    """Learn the weights. The result makes a tagger of them, given its temperature."""
+    passes = recipe.settings()
+    trainer, counts = prepare(start, corpus)
+    best, best_pass, most_correct = None, 0, -1
+    for number, settings in enumerate(passes):
+        trainer.run_pass(settings, advance)
+        if dev is not None:
+            model = attrs.evolve(start, word_counts=counts, weights=trainer.weights())
+            correct = int((model.tag_batch(dev.batch) == dev.tags_in(model.tagset)).sum())
+            if correct >= most_correct:
+                best = model.weights
+            if correct > most_correct:
+                best_pass, most_correct = number, correct
+            elif number - best_pass >= PATIENCE:
+                break
+    weights = best or trainer.weights()
+    return lambda t: attrs.evolve(start, word_counts=counts, weights=weights, temperature=t)
+
+
+def _temperature_by_trials(start: CRF, corpus: Corpus, recipe: Recipe) -> float:
+    if (corpus.tags != UNTAGGED).sum() < FEWEST_TRIAL_TOKENS or len(corpus) < TRIAL_PARTS:
+        return USUAL_TEMPERATURE
+    parts = np.arange(len(corpus)) * TRIAL_PARTS // len(corpus)
+    stride = math.ceil(corpus.n_tokens / TRIAL_TOKENS)
+    trials = []
+    for part in (2, 4, 0, 3, 1)[: max(TRIAL_TOKENS // corpus.n_tokens, 1)]:
+        seen, unseen = np.flatnonzero(parts != part), np.flatnonzero(parts == part)
+        model = _run_passes(start, corpus.take(seen[::stride]), None, recipe, lambda amount: None)
+        trials.append((model(USUAL_TEMPERATURE), corpus.take(unseen[::stride])))
+    return best_temperature(trials, USUAL_TEMPERATURE)

@@ -1,0 +1,136 @@
+"""The conditional random field tagger."""
+
+import math
+from collections.abc import Sequence
+from typing import Self
+
+import attrs
+
+from postag.arrays import Weights, require
+from postag.decoders.base import Decoder
+from postag.decoders.viterbi import ViterbiDecoder
+from postag.errors import OptionError
+from postag.lattice import Allowed, Lexicon, Transitions
+from postag.lattice.allowed import tags_of
+from postag.lattice.candidates import Pruning
+from postag.taggers.crf.fitting import Recipe, fit
+from postag.taggers.crf.scoring import Scorer, score_batch, tag_sentence
+from postag.taggers.crf.weights import FeatureWeights
+from postag.taggers.crf.word_features import WordFeatures, added_keys
+from postag.taggers.score_table import ScoreTableTagger, forbid
+from postag.taggers.shortcut import Shortcut
+from postag.taggers.training_data import training_corpus
+from postag.taggers.word_counts import WordCounts
+from postag.text.batch import Batch
+from postag.text.corpus import Corpus, TaggedSentences
+
+PASSES, RATE, DROPOUT = 10, 0.3, 0.2
+WITHIN = 6.0  # In the weights' own scale, so that the temperature cannot change the best path.
+
+
+def _features(sources: Sequence[WordFeatures]) -> tuple[WordFeatures, ...]:
+    if not (isinstance(sources, Sequence) and all(isinstance(s, WordFeatures) for s in sources)):
+        raise OptionError("features must be a list of instances of WordFeatures subclasses")
+    return tuple(sources)
+
+
+def _lexicon(lexicon: Lexicon) -> dict[str, tuple[str, ...]]:
+    return {word: tuple(sorted(tags_of(choice))) for word, choice in lexicon.items()}
+
+
+def _held_out(dev: TaggedSentences | None) -> Corpus | None:
+    return None if dev is None else Corpus.of(dev)
+
+
+@attrs.frozen(eq=False)
+class CRFTagger(ScoreTableTagger):
+    """P(tags | words) is proportional to exp(score / temperature).
+
+    The score sums a weight for each pair of neighbouring tags, and one for each tag with each
+    feature of its token. `postag.taggers.crf.templates` lists the features.
+    """
+
+    word_counts: WordCounts = attrs.field(validator=attrs.validators.instance_of(WordCounts))
+    weights: FeatureWeights = attrs.field(validator=attrs.validators.instance_of(FeatureWeights))
+    temperature: float = 1.0
+    features: tuple[WordFeatures, ...] = attrs.field(default=(), converter=_features)
+    lexicon: dict[str, tuple[str, ...]] = attrs.field(factory=dict, converter=_lexicon, repr=False)
+
+    _scorer: Scorer = attrs.field(init=False, repr=False)
+    _transitions: Transitions = attrs.field(init=False, repr=False)
+    _shortcut: Shortcut | None = attrs.field(init=False, repr=False)
+
+    @_scorer.default
+    def _prepare_scores(self) -> Scorer:
+        require(self.weights.n_tags == len(self.tagset) > 0, "the weights do not fit the tagset")
+        require(1e-3 < self.temperature < math.inf, "the temperature must be above 0")
+        return Scorer.of(self.weights, self.word_counts, 1 / self.temperature)
+
+    @_transitions.default
+    def _scale_transitions(self) -> Transitions:
+        return Transitions(self.weights.transitions / self.temperature)
+
+    @_shortcut.default
+    def _find_shortcut(self) -> Shortcut | None:
+        if self.features or self.lexicon or self._overrides(CRFTagger):
+            return None
+        model = self._scorer, self.pruning
+        return Shortcut.of(tag_sentence, model, self.transitions, self.decoder, self.tagset)
+
+    @classmethod
+    def train(
+        cls,
+        corpus: TaggedSentences,
+        *,
+        dev: TaggedSentences | None = None,
+        passes: int = PASSES,
+        rate: float = RATE,
+        dropout: float = DROPOUT,
+        features: Sequence[WordFeatures] = (),
+        lexicon: Lexicon | None = None,
+        decoder: Decoder | None = None,
+    ) -> Self:
+        """Learn by AdaGrad. The same corpus always gives the same model.
+
+        With `dev`, training stops once accuracy on it has stopped rising, and keeps the best pass.
+        `features` adds your own. A word in `lexicon` only ever gets the tags listed for it.
+        """
+        gold, listed = training_corpus(corpus), _lexicon(lexicon or {})
+        tagset = dict.fromkeys([*gold.tagset, *(tag for tags in listed.values() for tag in tags)])
+        untrained = cls(
+            WordCounts.empty(list(tagset)),
+            FeatureWeights.zero(len(tagset)),
+            features=features,
+            lexicon=listed,
+            decoder=decoder or ViterbiDecoder(),
+        )
+        return fit(untrained, gold, _held_out(dev), Recipe(passes, rate, dropout))
+
+    def continued(
+        self,
+        corpus: TaggedSentences,
+        *,
+        dev: TaggedSentences | None = None,
+        passes: int = PASSES,
+        rate: float = RATE / 2,
+        dropout: float = DROPOUT,
+    ) -> Self:
+        """Go on from these weights, on corrections or a new domain. It may bring new tags."""
+        return fit(self, training_corpus(corpus), _held_out(dev), Recipe(passes, rate, dropout))
+
+    @property
+    def tagset(self) -> tuple[str, ...]:
+        return self.word_counts.tagset
+
+    @property
+    def transitions(self) -> Transitions:
+        return self._transitions
+
+    @property
+    def pruning(self) -> Pruning:
+        return super().pruning._replace(within=WITHIN / self.temperature)
+
+    def scores(self, batch: Batch, allowed: Allowed | None = None) -> Weights:
+        scores = score_batch(self._scorer, batch, added_keys(batch, self.features, self.lexicon))
+        listed = Allowed.of_lexicon(batch, self.lexicon, self.tagset) if self.lexicon else None
+        return forbid(scores, listed if allowed is None else allowed.over(listed))

@@ -1,0 +1,91 @@
+"""The CRF's features. A template joins up to three attributes of the words around a token."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from postag._jit import helper, kernel
+from postag.arrays import Keys, Offsets, read_only
+from postag.taggers.crf import attributes as a
+from postag.text.keys import extend, keys_of
+from postag.text.strings import Strings
+
+REACH = 2  # How far a template looks to each side.
+OUTSIDE = np.uint64(1)  # Every attribute of a place beyond the sentence.
+
+OWN = (
+    *(a.WORD, a.LOWERED, a.SHAPE, a.LENGTH, a.CLASS, a.LOWERED_CLASS, a.TOP_TAG, a.STEM_CLASS),
+    *(a.SUFFIX_1, a.SUFFIX_2, a.SUFFIX_3, a.SUFFIX_4, a.SUFFIX_5),
+    *(a.PREFIX_1, a.PREFIX_2, a.PREFIX_3, a.PREFIX_4, a.PREFIX_5),
+)
+NEXT_DOOR = (a.WORD, a.LOWERED, a.SHAPE, a.CLASS, a.TOP_TAG, a.SUFFIX_1, a.SUFFIX_2, a.SUFFIX_3)
+TWO_AWAY = (a.LOWERED, a.SHAPE, a.CLASS, a.TOP_TAG)
+
+ONE_WORD = [
+    *([(attribute, 0)] for attribute in OWN),
+    *([(attribute, offset)] for attribute in NEXT_DOOR for offset in (-1, 1)),
+    *([(attribute, offset)] for attribute in TWO_AWAY for offset in (-2, 2)),
+    [(a.SHAPE, 0), (a.LOWERED_CLASS, 0)],
+    [(a.SHAPE, 0), (a.SUFFIX_2, 0)],
+    [(a.CLASS, 0), (a.SUFFIX_1, 0)],
+    [(a.CLASS, 0), (a.SUFFIX_2, 0)],
+]
+"""Features that depend on one word. For a common word they are summed ahead of time."""
+
+SEVERAL_WORDS = [
+    [(a.LOWERED, -1), (a.LOWERED, 0)],
+    [(a.LOWERED, 0), (a.LOWERED, 1)],
+    [(a.LOWERED, 1), (a.LOWERED, 2)],
+    [(a.LOWERED, 0), (a.TOP_TAG, 1)],
+    [(a.TOP_TAG, -1), (a.LOWERED, 0)],
+    [(a.SHAPE, -1), (a.SHAPE, 0), (a.SHAPE, 1)],
+]
+"""Features that are looked up for each token, and so cost the most time."""
+
+N_CONTEXT_ATTRIBUTES = 1 + max(part[0] for template in SEVERAL_WORDS for part in template)
+
+
+class Templates(NamedTuple):
+    """Part `j` of template `i` is `attributes[i, j]` of the word at `offsets[i, j]`."""
+
+    seeds: Keys
+    sizes: Offsets
+    attributes: Offsets
+    offsets: Offsets
+
+    @classmethod
+    def of(cls, templates: list[list[tuple[int, int]]]) -> "Templates":
+        parts = np.array([template + [(0, 0)] * (3 - len(template)) for template in templates])
+        # A seed depends on its own template only, so that adding one leaves saved models as they are.
+        seeds = keys_of(Strings.of([repr(template) for template in templates]))
+        sizes = np.array([len(template) for template in templates])
+        return cls(*map(read_only, (seeds, sizes, parts[..., 0].copy(), parts[..., 1].copy())))
+
+
+@helper
+def feature_key(
+    templates: Templates, template: int, attributes: Keys, token: int, first: int, last: int
+) -> np.uint64:
+    """The key of a template at a token, in the sentence from `first` up to `last`."""
+    key: np.uint64 = templates.seeds[template]
+    for part in range(templates.sizes[template]):
+        place, attribute = (
+            token + templates.offsets[template, part],
+            templates.attributes[template, part],
+        )
+        inside = first <= place < last
+        key = extend(key, attributes[np.uint64(place), np.uint64(attribute)] if inside else OUTSIDE)
+    return key
+
+
+@kernel
+def feature_keys(
+    templates: Templates, template: int, attributes: Keys, sentence_starts: Offsets
+) -> Keys:
+    """The key of one template at every token."""
+    keys = np.empty(len(attributes), np.uint64)
+    for sentence in range(len(sentence_starts) - 1):
+        first, last = sentence_starts[sentence], sentence_starts[sentence + 1]
+        for token in range(first, last):
+            keys[token] = feature_key(templates, template, attributes, token, first, last)
+    return keys
