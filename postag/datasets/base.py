@@ -10,16 +10,20 @@ from postag.datasets.source import Source
 from postag.errors import OptionError
 from postag.files import FilePath
 from postag.registry import Registry
-from postag.text.corpus import Corpus
+from postag.text.corpus import Corpus, TaggedSentences
+
+
+def _corpus(sentences: TaggedSentences) -> Corpus:
+    return Corpus.of(sentences)
 
 
 @attrs.frozen
 class Splits:
     """The parts of a dataset. Not every dataset has one for development."""
 
-    train: Corpus = attrs.field(converter=Corpus.of)
-    test: Corpus = attrs.field(converter=Corpus.of)
-    dev: Corpus | None = attrs.field(default=None, converter=attrs.converters.optional(Corpus.of))
+    train: Corpus = attrs.field(converter=_corpus)
+    test: Corpus = attrs.field(converter=_corpus)
+    dev: Corpus | None = attrs.field(default=None, converter=attrs.converters.optional(_corpus))
 
 
 class Dataset(ABC):

@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
@@ -21,6 +22,11 @@ TIMEOUT_SECONDS = 30  # Of silence from the server, not for the whole download.
 
 # Where corpora lie within a data folder: NLTK's layout, and that of a whole UD release.
 _SHELVES = ("corpora", "nltk_data/corpora", "ud", "corpora/ud", "ud-treebanks-v*")
+_SYSTEM_FOLDERS = [sys.prefix, f"{sys.prefix}/share", f"{sys.prefix}/lib"] + (
+    [os.environ.get("APPDATA", "C:"), "C:", "D:", "E:"]
+    if os.name == "nt"
+    else ["/usr/share", "/usr/local/share", "/usr/lib", "/usr/local/lib"]
+)
 _BROKEN_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError)
 
 
@@ -40,7 +46,8 @@ class Source:
     def files(self, folder: FilePath | None = None) -> list[Path]:
         """The data files of the first copy that is found, in sorted order."""
         places = data_path(folder)
-        for copy in (copy for place in places for copy in self._copies_in(place)):
+        readable = (place for place in places if os.access(place, os.R_OK))
+        for copy in (copy for place in readable for copy in self._copies_in(place)):
             if files := self._files_in(copy if copy.is_dir() else self._unpacked(copy)):
                 return files
         cached = cache_folder() / self.name
@@ -74,11 +81,14 @@ class Source:
         """Move the archive's data files, and its terms of use, to `target`: all or none."""
         wanted = re.compile(f"[^/]+/(({self.pattern})|README[^/]*|LICENSE[^/]*)")
         with zipfile.ZipFile(archive) as opened:
-            opened.extractall(scratch / "unpacked", filter(wanted.fullmatch, opened.namelist()))
+            members = [member for member in opened.namelist() if wanted.fullmatch(member)]
+            opened.extractall(scratch / "unpacked", members)
         found = next(filter(self._files_in, sorted(scratch.glob("unpacked/*"))), None)
         if found is None:
             raise zipfile.BadZipFile(f"it holds none of the files of {self.name}")
         try:
+            if target.exists() and not self._files_in(target):
+                target.rename(scratch / "emptied")
             found.rename(target)
         except OSError:
             if not self._files_in(target):  # Otherwise another process was quicker.
@@ -105,12 +115,7 @@ def data_path(folder: FilePath | None = None) -> list[Path]:
         raise DatasetError(f"{folder}: no such folder")
     variables = (os.environ.get(name, "") for name in ("POSTAG_DATA", "NLTK_DATA"))
     listed = [entry for value in variables for entry in value.split(os.pathsep) if entry]
-    parents = ["~", sys.prefix, f"{sys.prefix}/share", f"{sys.prefix}/lib"]
-    if os.name == "nt":
-        parents += [os.environ.get("APPDATA", "C:/"), "C:/", "D:/", "E:/"]
-    else:
-        parents += ["/usr/share", "/usr/local/share", "/usr/lib", "/usr/local/lib"]
-    listed += [f"{parent}/nltk_data" for parent in parents]
+    listed += [f"{parent}/nltk_data" for parent in ("~", *_SYSTEM_FOLDERS)]
     # Unlike Path.expanduser, this does not raise where there is no home folder.
     return [Path(path).absolute() for path in map(os.path.expanduser, [*named, *listed])]
 
@@ -119,9 +124,7 @@ def cache_folder() -> Path:
     """`$POSTAG_CACHE`, or postag's folder in the system's usual place for caches."""
     if chosen := os.environ.get("POSTAG_CACHE"):
         return Path(chosen).expanduser()
-    import pooch
-
-    return Path(pooch.os_cache("postag"))
+    return Path(import_module("pooch").os_cache("postag"))
 
 
 def _newest(place: Path, pattern: str) -> list[Path]:
@@ -143,9 +146,7 @@ def _scratch_beside(target: Path) -> Iterator[Path]:
 
 
 def _fetch(url: str, path: Path, description: str) -> None:
-    import pooch
-
-    download = pooch.HTTPDownloader(chunk_size=1 << 16, timeout=TIMEOUT_SECONDS)
+    download = import_module("pooch").HTTPDownloader(chunk_size=1 << 16, timeout=TIMEOUT_SECONDS)
     with path.open("wb") as file, progress(description) as advance:
         sink = SimpleNamespace(write=lambda data: advance(file.write(data)), flush=file.flush)
         download(url, sink, None)

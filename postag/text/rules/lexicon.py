@@ -15,11 +15,12 @@ from postag.text.strings import Strings
     PREFIX,
     UNIT,
     TITLE,
+    NEVER_LAST,
     ABBREVIATION,
     CAPITALISED_ABBREVIATION,
     BEFORE_NUMBER,
     OPENER,
-) = range(1, 12)
+) = range(1, 13)
 
 _UNIVERSAL = {
     EMOTICON: r":) :)) :-) :( :-( ;) ;-) :d :-d ;d :p :-p ;p :o :/ :-/ :'( =) =( =d <3 ^_^ -_-",
@@ -38,13 +39,14 @@ _ENGLISH = {
     # These are cut from the number before them.
     UNIT: """am pm k m b bn x mm cm km ft kg mg ml lb lbs oz mph hz khz mhz ghz kb mb gb tb hr hrs
         min mins yr yrs""",
-    # A name follows these, so their period never ends a sentence.
+    # Something must follow these, so their period never ends a sentence. Titles are capitalised.
     TITLE: """mr mrs ms messrs dr drs prof st sts mt ft gen lt col capt sgt maj adm cmdr rev gov sen
-        reps pres hon vs v e.g i.e eg cf viz attn p.s ps""",
+        reps pres hon vs e.g i.e attn p.s ps""",
+    NEVER_LAST: "vs v e.g i.e eg cf viz mr mrs dr p.s",
     ABBREVIATION: """etc inc corp co ltd bros jr sr ph ph.d dept univ assn ave blvd rd approx esp
-        ext misc vol lb lbs oz yrs hrs mins jan feb apr jun jul aug sep sept oct nov dec tues thur
-        thurs fri al""",
-    CAPITALISED_ABBREVIATION: "mon tue wed thu sat sun mar rep calif fla va",
+        ext misc vol ft lb lbs oz yrs hrs mins al""",
+    CAPITALISED_ABBREVIATION: """jan feb mar apr jun jul aug sep sept oct nov dec mon tue tues wed
+        thu thur thurs fri sat sun rep calif fla va""",
     BEFORE_NUMBER: "no nos fig figs p pp art sec ch para tel ca c",
     # Capitalised after an abbreviation, these show that its period also ends the sentence.
     OPENER: """a an the this that these those there here i you he she it we they my your his her

@@ -23,6 +23,7 @@ from postag.text.rules.sketch import (
 from postag.text.rules.words import (
     COMMA,
     PERIOD,
+    QUOTE,
     address_end,
     emoticon_end,
     first_of_fused_end,
@@ -60,7 +61,8 @@ def cut(
                     end += keeps_period(sketch, start, end, lexicon)
         end = first_of_fused_end(sketch, start, end, lexicon)
 
-        closes = emoticon | is_a(first, CLOSER) & ((before != SPACE) | is_a(sketch[end], WHITE))
+        apart = is_a(sketch[end], WHITE) & (first != QUOTE)  # As in « Oui. »
+        closes = emoticon | is_a(first, CLOSER) & ((before != SPACE) | apart)
         stops = is_a(first, STOP) & is_a(sketch[end - 1], STOP)
         needed = _WEAK if is_a(first, UPPER) else _STRONG if is_a(first, LOWER) else _FAIR
         if (before == BLANK_LINE) | (signal >= needed) & (not (closes | stops | (first == COMMA))):

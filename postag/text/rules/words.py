@@ -29,7 +29,7 @@ from postag.text.rules.sketch import (
     skip,
 )
 
-PERIOD, COMMA, COLON, SLASH, HYPHEN, APOSTROPHE, AMPERSAND, UNDERSCORE = b".,:/-'&_"
+PERIOD, COMMA, COLON, SLASH, HYPHEN, APOSTROPHE, AMPERSAND, UNDERSCORE, QUOTE = b".,:/-'&_\""
 AT, HASH, DOLLAR, BACKTICK, OPENING, CLOSING, SMALL_W, CAPITAL_I = b"@#$`()wI"
 
 _LONGEST_MAILBOX = 64  # The part of an e-mail address before the @, by RFC 5321.
@@ -121,10 +121,10 @@ def keeps_period(sketch: Bytes, start: int, end: int, lexicon: KeyTable) -> bool
     after = skip(sketch, end + 1, CLOSER)
     if (sketch[after] == BLANK_LINE) | (sketch[end + 1] == PERIOD):
         return False
-    if listed(lexicon, lists.TITLE, sketch, start, end):
+    capital = is_a(sketch[start], UPPER)
+    if listed(lexicon, lists.TITLE if capital else lists.NEVER_LAST, sketch, start, end):
         return True
     after += sketch[after] == SPACE
-    capital = is_a(sketch[start], UPPER)
     initial = (end - start == 1) & capital & (sketch[start] != CAPITAL_I)
     dotted = (sketch[end - 2] == PERIOD) & (end - start > 2) & is_a(sketch[end - 1], UPPER | LOWER)
     short = (

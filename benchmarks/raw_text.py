@@ -1,0 +1,125 @@
+"""The tokenizer's accuracy and speed, and the speed of `postag.tag(text)`."""
+
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+import postag
+from benchmarks.common import best_seconds, print_table, ud_file
+from postag.text.rules import EnglishTokenizer, UniversalTokenizer
+
+OTHERS = [
+    "hungarian_szeged",
+    "korean_gsd",
+    "tamil_ttb",
+    "turkish_imst",
+    "vietnamese_vtb",
+    "wolof_wtb",
+]
+
+
+class Sentence(NamedTuple):
+    text: str
+    words: list[str]
+    opens_document: bool
+    opens_paragraph: bool
+
+
+def read_gold(path):
+    blocks = [block.split("\n") for block in path.read_text("utf-8").strip().split("\n\n")]
+    return [
+        Sentence(
+            next(line.removeprefix("# text = ") for line in lines if line.startswith("# text = ")),
+            [line.split("\t")[1] for line in lines if line.split("\t")[0].isdigit()],
+            any(line.startswith("# newdoc") for line in lines),
+            any(line.startswith(("# newdoc", "# newpar")) for line in lines),
+        )
+        for lines in blocks
+    ]
+
+
+def spans(pieces):
+    """Where each piece lies in the text without its white space, as in the CoNLL 2018 task."""
+    return set(pairwise(accumulate((len("".join(piece.split())) for piece in pieces), initial=0)))
+
+
+def f1(pairs):
+    both = [(spans(found), spans(gold)) for found, gold in pairs]
+    return 2 * sum(len(a & b) for a, b in both) / sum(len(a) + len(b) for a, b in both)
+
+
+def token_f1(tokenizer, gold):
+    """Of syntactic words, so "do" and "n't" count as two."""
+    found = ([word for words in tokenizer.tokenize(s.text) for word in words] for s in gold)
+    return f1(zip(found, (sentence.words for sentence in gold), strict=True))
+
+
+def running_text(gold, paragraphs=True):
+    breaks = (s.opens_paragraph if paragraphs else s.opens_document for s in gold)
+    return "".join(("\n\n" if b else " ") + s.text for b, s in zip(breaks, gold, strict=True))
+
+
+def sentence_f1(tokenizer, gold, paragraphs):
+    found = map("".join, tokenizer.tokenize(running_text(gold, paragraphs)))
+    return f1([(found, [sentence.text for sentence in gold])])
+
+
+class NLTKTokenizer:
+    """Punkt, untrained so that it needs no download, then NLTK's word tokenizer."""
+
+    def __init__(self):
+        from nltk.tokenize import NLTKWordTokenizer, PunktSentenceTokenizer
+
+        self.sentences, self.words = PunktSentenceTokenizer(), NLTKWordTokenizer()
+
+    def tokenize(self, text):
+        found = (s for part in text.split("\n\n") for s in self.sentences.tokenize(part))
+        quotes = {"``": '"', "''": '"'}  # It rewrites them.
+        return [
+            [word if word in s else quotes.get(word, word) for word in self.words.tokenize(s)]
+            for s in found
+        ]
+
+
+def main():
+    gold = read_gold(ud_file("english_ewt", "test"))
+    english, text = EnglishTokenizer(), running_text(gold)
+    tokens = english.batch(text).n_tokens
+
+    def speed(work, copies=1):
+        return f"{tokens * copies / best_seconds(work, lambda: text * copies):,.0f}"
+
+    header = ["Tokenizer", "Token F1", "Sentence F1", "The same, no paragraph breaks", "Tokens/s"]
+    rows = [
+        [
+            name,
+            f"{100 * token_f1(tokenizer, gold):.2f}",
+            *(f"{100 * sentence_f1(tokenizer, gold, breaks):.2f}" for breaks in (True, False)),
+            speed(tokenizer.tokenize),
+        ]
+        for name, tokenizer in {"postag": english, "NLTK, untrained": NLTKTokenizer()}.items()
+    ]
+    print_table("EWT test, from raw text to lists of strings", header, rows)
+
+    rows = []
+    for treebank in OTHERS:
+        other = read_gold(ud_file(treebank, "test"))
+        scores = (token_f1(tokenizer, other) for tokenizer in (english, UniversalTokenizer()))
+        rows.append([treebank, *(f"{100 * score:.2f}" for score in scores)])
+    print_table("Token F1 in other languages", ["Treebank", "english", "universal"], rows)
+
+    calls = {"tokenizer.batch": english.batch, "postag.tag": postag.tag}
+    rows = [
+        [
+            name,
+            speed(call),
+            speed(call, 40),
+            f"{tokens / best_seconds(lambda call=call: [call(s.text) for s in gold]):,.0f}",
+        ]
+        for name, call in calls.items()
+    ]
+    header = ["Call", f"{tokens:,} tokens", f"{40 * tokens:,} tokens", "One sentence a call"]
+    print_table("Tokens a second", header, rows)
+
+
+if __name__ == "__main__":
+    main()
