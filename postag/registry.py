@@ -131,6 +131,7 @@ parts: Registry[object] = Registry(
     "parts",
     object,
     {
+        "grammar": "postag.parsing.grammar:SavedGrammar",
         "vocabulary": "postag.text.vocabulary:Vocabulary",
         "word-counts": "postag.taggers.word_counts:WordCounts",
         "hmm-counts": "postag.taggers.hmm.counts:HMMCounts",

@@ -27,6 +27,9 @@ COMMANDS = {
     "audit": ("postag.cli.audit", "Find the likeliest slips in a corpus."),
     "explain": ("postag.cli.explain", "Show the trellis of a sentence."),
     "convert": ("postag.cli.convert", "Write files in another format."),
+    "grammar": ("postag.cli.grammar", "Learn a grammar from bracketed trees."),
+    "parse": ("postag.cli.parse", "Parse text with a grammar."),
+    "pmi": ("postag.cli.pmi", "List the words that go together."),
     "info": ("postag.cli.info", "Describe a model."),
     "list": ("postag.cli.listing", "List the taggers, formats and all else that has a name."),
 }
@@ -34,6 +37,7 @@ COMMANDS = {
 FAILED, INTERRUPTED, PIPE_CLOSED = 1, 130, 141
 
 _PROGRAM = "program"
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # Python's 700 slows the import of Numba by a sixth.
 
 
 class _Commands(click.Group):
@@ -82,6 +86,7 @@ def cli() -> None:
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Run as a program. Tests call `cli` through click's `CliRunner`."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
