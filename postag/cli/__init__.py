@@ -22,6 +22,7 @@ from postag.errors import PostagError
 COMMANDS = {
     "tag": ("postag.cli.tag", "Tag text or files."),
     "train": ("postag.cli.train", "Train a tagger on tagged files."),
+    "distill": ("postag.cli.distill", "Teach a fast CRF with a slow tagger."),
     "evaluate": ("postag.cli.evaluate", "Score a model, or another tool's tags."),
     "compare": ("postag.cli.compare", "Compare taggers and settings."),
     "audit": ("postag.cli.audit", "Find the likeliest slips in a corpus."),

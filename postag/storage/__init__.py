@@ -3,22 +3,30 @@
 docs/model-files.md describes the format.
 """
 
-from typing import TypeVar
+import io
+from typing import BinaryIO, TypeVar
 
 from postag.errors import MissingExtraError, ModelFileError
-from postag.files import FilePath
+from postag.files import FilePath, replacing
 from postag.storage.archive import FORMAT_VERSION, open_archive, write_archive
 from postag.storage.values import Reader, Writer
 
-__all__ = ["FORMAT_VERSION", "load", "save"]
+__all__ = ["FORMAT_VERSION", "load", "save", "saved_bytes"]
 
 Model = TypeVar("Model")
 
 
 def save(model: object, path: FilePath) -> None:
     """Write a registered attrs object. The same object always gives the same bytes."""
-    writer = Writer()
-    write_archive(path, writer.describe(model), writer.members)
+    with replacing(path) as file:
+        _write(model, file)
+
+
+def saved_bytes(model: object) -> bytes:
+    """What `save` would write."""
+    file = io.BytesIO()
+    _write(model, file)
+    return file.getvalue()
 
 
 def load(path: FilePath, expected: type[Model]) -> Model:
@@ -35,3 +43,8 @@ def load(path: FilePath, expected: type[Model]) -> Model:
     if not isinstance(model, expected):
         raise ModelFileError(f"{path}: holds a {type(model).__name__}, not a {expected.__name__}")
     return model
+
+
+def _write(model: object, file: BinaryIO) -> None:
+    writer = Writer()
+    write_archive(file, writer.describe(model), writer.members)

@@ -6,10 +6,11 @@ import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from postag.arrays import require
 from postag.errors import ModelFileError
-from postag.files import FilePath, replacing
+from postag.files import FilePath
 
 FORMAT_VERSION = 1
 INDEX = "postag.json"
@@ -17,9 +18,9 @@ LARGEST_EXPANSION = 100  # No file unpacks to more than this many times its size
 LARGEST_COMPRESSED = 1 << 26  # Bigger members are neural weights, which barely shrink.
 
 
-def write_archive(path: FilePath, description: object, members: Mapping[str, bytes]) -> None:
+def write_archive(file: BinaryIO, description: object, members: Mapping[str, bytes]) -> None:
     index = json.dumps({"version": FORMAT_VERSION, "model": description}, indent=1).encode()
-    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+    with zipfile.ZipFile(file, "w") as archive:
         for name, content in {INDEX: index, **members}.items():
             member = zipfile.ZipInfo(name)  # Undated, so that equal models are equal files.
             member.create_system, member.external_attr = 3, 0o644 << 16

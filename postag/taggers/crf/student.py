@@ -1,0 +1,87 @@
+"""Training a CRF on much model-labelled text and a little gold, and pruning it to a size."""
+
+import attrs
+import numpy as np
+
+from postag import storage
+from postag.arrays import Floats, rows_of
+from postag.errors import OptionError
+from postag.progress import progress
+from postag.taggers.calibration import best_temperature
+from postag.taggers.crf.fitting import USUAL_TEMPERATURE, Recipe, prepare
+from postag.taggers.crf.tagger import CRFTagger
+from postag.taggers.crf.trainer import FOLDS
+from postag.taggers.crf.weights import FeatureWeights
+from postag.taggers.word_counts import WordCounts
+from postag.text.corpus import Corpus
+
+# Chosen on EWT's development data.
+ON_ALL = Recipe(passes=6, rate=0.3, dropout=0.2)
+ON_GOLD = Recipe(passes=2, rate=0.15, dropout=0.2)
+GOLD_TIMES = 3  # How often a gold sentence is read in a pass over everything.
+HELD_OUT_SHARE = (
+    20  # Without development data, one gold sentence in this many sets the temperature.
+)
+
+WORDS_SHARE = 0.25  # Of the file, at most, for the words' own counts.
+BYTES_A_WORD = 11
+WEIGHT_STEP = 1 / 64  # Rounding to this loses nothing that counts, and halves the file.
+
+
+def check_size(megabytes: float) -> None:
+    if not megabytes > 0:
+        raise OptionError(f"the size must be above 0 megabytes, not {megabytes}")
+
+
+def train_student(
+    labelled: Corpus, gold: Corpus, dev: Corpus | None, megabytes: float
+) -> CRFTagger:
+    # Dealt out in turns, so that every fold of the ambiguity classes has its share of gold.
+    whole = gold + labelled
+    folds = np.concatenate([np.arange(len(part)) * FOLDS // len(part) for part in (gold, labelled)])
+    order = np.argsort(folds, kind="stable")
+    corpus = whole.take(order)
+    sentences = order[rows_of(corpus.batch.sentence_starts)]
+    is_gold = sentences < len(gold)
+    held_out = np.arange(HELD_OUT_SHARE - 1, 0 if dev else len(gold), HELD_OUT_SHARE)
+    untrained = CRFTagger(WordCounts.empty(corpus.tagset), FeatureWeights.zero(len(corpus.tagset)))
+    trainer, counts = prepare(untrained, corpus)
+
+    def calibrated(sample: Corpus) -> float:
+        model = CRFTagger(counts, trainer.weights(), USUAL_TEMPERATURE)
+        return best_temperature([(model, sample)], USUAL_TEMPERATURE)
+
+    with progress("Training the CRF", ON_ALL.passes + ON_GOLD.passes) as advance:
+        times = np.where(is_gold, GOLD_TIMES * ~np.isin(sentences, held_out), 1)
+        for settings in ON_ALL.settings():
+            trainer.run_pass(settings, advance, times)
+        temperature = USUAL_TEMPERATURE if dev else calibrated(gold.take(held_out))
+        for settings in ON_GOLD.settings():
+            trainer.run_pass(settings, advance, is_gold.astype(np.int64))
+    weights = trainer.weights()
+    model = pruned(
+        CRFTagger(counts, weights, temperature), trainer.counts_of(weights.keys), megabytes
+    )
+    if dev:
+        return attrs.evolve(model, temperature=best_temperature([(model, dev)], temperature))
+    return model
+
+
+def pruned(model: CRFTagger, feature_counts: Floats, megabytes: float) -> CRFTagger:
+    """The commonest words and the weights that matter most, in a file of at most this size."""
+    limit, weights, seen = megabytes * 1e6, model.weights, model.word_counts
+    n_words = int(min(WORDS_SHARE * limit / BYTES_A_WORD, len(seen.vocabulary)))
+    seen = seen.take(np.sort(np.argsort(-seen.word_totals, kind="stable")[:n_words]))
+    weights = attrs.evolve(weights, values=np.round(weights.values / WEIGHT_STEP) * WEIGHT_STEP)
+    # A weight matters by its size and by how often it is used.
+    importance = np.abs(weights.values) * np.sqrt(feature_counts)[weights.features]
+    ranks = np.argsort(np.argsort(-importance, kind="stable"))
+    n_kept = np.count_nonzero(importance)
+    while True:
+        model = attrs.evolve(model, word_counts=seen, weights=weights.keeping(ranks < n_kept))
+        size = len(storage.saved_bytes(model))
+        if size <= limit:
+            return model
+        if not n_kept:
+            raise OptionError(f"no model of these tags fits in {megabytes} megabytes")
+        n_kept = int(n_kept * min((limit / size) ** 0.7, 0.98))
