@@ -20,6 +20,7 @@ class AlignedFormat(Format):
     """A row of words, and below it a row for the tags, their confidences and each other path."""
 
     holds = frozenset({"tags", "confidences", "n_best"})
+    is_styled = True
 
     def read(self, chunk: Chunk) -> Corpus:
         raise chunk.error("aligned text is for people to read", chunk.line)

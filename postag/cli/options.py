@@ -1,6 +1,6 @@
 """The arguments that several commands share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import click
@@ -71,10 +71,3 @@ def reader_of(
     return Reader(
         format=format, column=column, word_column=word_column, encoding=encoding, tokenizer=splitter
     )
-
-
-def column_of(tagset: Sequence[str]) -> str:
-    """The column in which to look for the tags of a model, when `--column` is left out."""
-    from postag.formats.conllu import column_for
-
-    return column_for(tagset)

@@ -57,5 +57,5 @@ def gold_column(
         return None
     column = column_for(tagset, head.read().tagset)
     if column != "upos":
-        say(f"scoring the {column} column, which suits the model's tags; --column names another")
+        say(f"reading the {column} column, which suits the model's tags; --column names another")
     return column

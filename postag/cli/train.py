@@ -7,6 +7,7 @@ import click
 
 from postag.cli import options
 from postag.cli.printing import say
+from postag.cli.reporting import gold_column
 from postag.errors import OptionError
 
 DEFAULT_TAGGER = "crf"
@@ -67,7 +68,9 @@ def command(
     if lexicon:
         chosen["lexicon"] = read_lexicon(lexicon, reading["encoding"])
     if old and reading["column"] is None:
-        reading["column"] = options.column_of(old.tagset)
+        reading["column"] = gold_column(
+            old.tagset, files, reading["format"], reading["encoding"], reading["word_column"]
+        )
 
     corpus, began = read_corpus(files, **reading), time.perf_counter()
     for slip in tag_slips(corpus):

@@ -78,6 +78,12 @@ class Format(ABC):
     sentence_end: ClassVar[bytes] = b"\n"
     """A file may be cut into chunks after these bytes."""
 
+    chunk_size: ClassVar[int] = 0
+    """The bytes to gather for a chunk, if one block of the file has too few words."""
+
+    is_styled: ClassVar[bool] = False
+    """Whether it writes a terminal's escape codes itself. Others' are spelled out there."""
+
     ends_at_pause: ClassVar[bool] = False
     """Whether a sentence also ends with the line after which a pipe falls silent."""
 
@@ -108,8 +114,8 @@ class Format(ABC):
         """This format, set up for the file that starts with `head`."""
         return self
 
-    def for_tags(self, tagset: Sequence[str], head: Chunk | None) -> Self:
-        """This format, set up to write a model's tags, into `head`'s file if there is one."""
+    def for_tags(self, tagset: Sequence[str], head: Chunk | None, by_model: bool) -> Self:
+        """This format, set up to write these tags, into `head`'s file if there is one."""
         return self
 
     def cut(self, chunk: Chunk) -> int:
@@ -133,7 +139,7 @@ class Format(ABC):
 
     def tag_names(self, corpus: Corpus, forbidden: str) -> list[str]:
         """The tags as they are written, to be indexed by `corpus.tags`: `NO_TAG` comes last."""
-        faulty = re.compile(f"\\A{NO_TAG}?\\Z|[{re.escape(forbidden)}]")
+        faulty = re.compile(f"\\A *{NO_TAG}? *\\Z|[{re.escape(forbidden)}]")
         for tag in filter(faulty.search, corpus.tagset):
             for token in np.flatnonzero(corpus.tags == corpus.tagset.index(tag))[:1]:
                 raise self.refusal(f"the tag {tag[:40]!r}", corpus, int(token))

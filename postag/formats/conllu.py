@@ -14,7 +14,7 @@ from postag.formats.base import NO_TAG, Chunk, Format, confidences_of, without_n
 from postag.formats.conllu_lines import FEATS, FORM, MISC, UPOS, XPOS, WordLines
 from postag.formats.splicing import interleave, merged, replace
 from postag.text.batch import Batch
-from postag.text.corpus import UNTAGGED, Corpus, renumber
+from postag.text.corpus import UNTAGGED, Corpus, Origin, renumber
 from postag.text.strings import Strings
 
 COLUMNS = {"upos": [UPOS], "xpos": [XPOS], "feats": [FEATS], "upos+feats": [UPOS, FEATS]}
@@ -27,18 +27,27 @@ PENN_TAGS = frozenset({"DT", "JJ", "NN", "NNP", "NNS", "PRP", "VB", "VBD", "VBP"
 _CONFIDENCE = re.compile(r"(\A|\|)Confidence=[^|]*")
 
 
+@attrs.frozen(eq=False)
+class _Fields(Origin):
+    """An origin that knows where every field is, which spares `retag` a second scan."""
+
+    found: WordLines
+
+
 class ConlluFormat(Format):
     """Universal Dependencies' ten columns. Tagging fills one and keeps all else."""
 
     sentence_end = b"\n\n"
+    chunk_size = 1 << 20
     holds = frozenset({"tags", "confidences"})
 
     def read(self, chunk: Chunk) -> Corpus:
         found, fields = WordLines.of(chunk), self._fields
         batch = Batch.of_strings(found.field(FORM), found.sentence_starts)
+        origin = _Fields((chunk.path,), np.zeros(batch.n_tokens, np.int32), found.lines, found)
 
         def column(field: int) -> Corpus:
-            return Corpus.of_strings(batch, found.field(field), chunk.origin(found.lines))
+            return Corpus.of_strings(batch, found.field(field), origin)
 
         if FEATS not in fields:
             return without_no_tag(column(fields[0]))
@@ -72,7 +81,8 @@ class ConlluFormat(Format):
         return interleave(Strings(data, piece_starts, piece_ends), table, choices)
 
     def retag(self, chunk: Chunk, corpus: Corpus) -> bytes:
-        found, choices = WordLines.of(chunk), corpus.tags % (len(corpus.tagset) + 1)
+        found = corpus.origin.found if isinstance(corpus.origin, _Fields) else WordLines.of(chunk)
+        choices = corpus.tags % (len(corpus.tagset) + 1)
         fields = [(found.field(f), names, choices) for f, names in self._values(corpus).items()]
         confidences = confidences_of(corpus)
         if confidences is not None:
@@ -81,11 +91,11 @@ class ConlluFormat(Format):
             fields.append((found.field(MISC), *_noted(old, misc.tags % len(old), confidences)))
         return replace(fields)
 
-    def for_tags(self, tagset: Sequence[str], head: Chunk | None) -> Self:
+    def for_tags(self, tagset: Sequence[str], head: Chunk | None, by_model: bool) -> Self:
         if self.column is not None and (head is not None or self.column.lower() in COLUMNS):
             return self  # Any other name is for the input, which is in another format.
         present = attrs.evolve(self, column="upos").read(head).tagset if head else ()
-        column = column_for(tagset, present)
+        column = column_for(tagset, present) if by_model else "upos"
         if column == "upos" and not _are_universal(tagset):
             note = "these tags are not Universal Dependencies' own, and go to the UPOS column"
             warnings.warn(f"{note}; --column xpos or column= names another", stacklevel=1)

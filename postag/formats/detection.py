@@ -19,7 +19,7 @@ _OTHER_EXTENSIONS = {
     "tab": "tsv",
 }
 _CONLLU = re.compile(
-    r"# ?(?:(?:sent_id|text|global\.columns) ?=|newdoc\b|newpar\b)|\d[\d.-]*(\t.*){9}"
+    r"# ?(?:(?:sent_id|text|global\.columns) ?=|newdoc\b|newpar\b)|\d[\d.-]*(\t[^\t]*){9}"
 )
 _JSON = re.compile(r'\s*(\{\s*".*\}|\[(\[?".*)?\])\s*')
 _TREE_START = re.compile(

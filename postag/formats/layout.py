@@ -75,8 +75,8 @@ class Layout:
             cause = "this row looks like a header; name its columns with --word-column and --column"
             raise head.error(cause, place)
         sentence = None if sentence in (words, tags) else sentence
-        is_padded = all(any(cell != cell.strip(" ") for cell in cells) for cells in body)
-        return cls(words, tags, width, sentence, header, is_padded and len(body) > 1)
+        is_padded = _has_padding(header.cells) if header else all(map(_has_padding, body))
+        return cls(words, tags, width, sentence, header, is_padded)
 
 
 def plain(name: str) -> str:
@@ -100,6 +100,10 @@ def _find_header(rows: list[Row], chosen: list[str]) -> Row | None:
     if rows and all(len(row.cells) == 1 for row in rows):
         return rows[0] if plain(rows[0].cells[0]) in (*WORD_NAMES, *chosen) else None
     return None
+
+
+def _has_padding(cells: list[str]) -> bool:
+    return any(cell != cell.strip(" ") for cell in cells)
 
 
 def _is_id(cell: str) -> bool:

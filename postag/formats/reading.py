@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import attrs
 import numpy as np
 
-from postag.errors import PluginError, PostagError
+from postag.errors import InputError, OptionError, PluginError
 from postag.files import FilePath
 from postag.formats.base import Chunk, Format, formats
 from postag.formats.detection import HEAD_SIZE, UNTAGGED_FORMATS, detect, untagged_format
@@ -28,9 +28,9 @@ class Piece(NamedTuple):
         """The sentences, with an empty one for an empty line in formats of one sentence a line."""
         try:
             return Corpus.of(self.format.read(self.chunk))
-        except PostagError:
-            raise
         except (ValueError, LookupError, TypeError) as error:
+            if isinstance(error, InputError | OptionError):
+                raise
             place = f"{self.chunk.path} from line {self.chunk.line} on"
             raise PluginError(
                 f"the format {self.format.name} failed on {place}: {error}"
@@ -86,7 +86,8 @@ class Reader:
                 line += count_lines(chunk.data)
                 yield Piece(format, chunk)
             blocks, waiting = [data[cut:]], len(data) - cut
-            enough = 2 * waiting  # Else a long sentence would be searched again for each block.
+            # Doubling spares a long sentence from being searched again for each block.
+            enough = max(2 * waiting, format.chunk_size if format else 0)
         rest = Chunk(b"".join(blocks), name, line)
         if rest.data or format is None:
             yield Piece(self._format_of(path, rest, format, head), rest)

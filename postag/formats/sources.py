@@ -6,6 +6,7 @@ import os
 import re
 import select
 import sys
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -24,6 +25,7 @@ STANDARD_STREAM = "-"
 COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 BLOCK_SIZE = 1 << 18  # With its words and their scores, a block stays in the processor's cache.
 PAUSE_SECONDS = 0.05  # Longer than a busy program leaves between two writes.
+TRICKLE_SECONDS = 1.0  # Shorter waits that add up to this are a pause too.
 
 _NOT_TEXT_TO_READ = re.compile(
     r"\..*|(README|LICEN[CS]E|COPYING|CONTENTS|CONTRIBUTING)(\.\w+)?|(cats|categories)\.txt"
@@ -57,11 +59,6 @@ def read_text(path: FilePath, encoding: str | None = None) -> str:
     return b"".join(read_blocks(path, encoding)).decode()
 
 
-def open_text(path: FilePath, encoding: str | None = None) -> io.StringIO:
-    """`read_text`, as a file to iterate over."""
-    return io.StringIO(read_text(path, encoding))
-
-
 def read_blocks(
     path: FilePath, encoding: str | None = None, size: int = BLOCK_SIZE
 ) -> Iterator[bytes]:
@@ -70,31 +67,33 @@ def read_blocks(
     try:
         "".encode(encoding)  # Refuses codecs that are not for text, too.
         decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), True)
-    except LookupError:
+    except (LookupError, ValueError):
         raise OptionError(f"there is no encoding {encoding!r}; try utf-8 or cp1252") from None
-    line, at_start = 1, True
+    line, at_start, is_utf8 = 1, True, codecs.lookup(encoding).name == "utf-8"
+    misread = f"this is not {encoding}; {_ENCODING_ADVICE}"
     with _blaming(name), _open_bytes(path) as file:
-        while True:
-            raw = file.read(size)
+        for raw in _arrivals(file, size):
+            if raw is None:
+                yield b""
+                continue
             try:
-                block = decoder.decode(raw, final=not raw).encode()
+                block = _recoded(raw, decoder, is_utf8)
             except UnicodeError as error:
                 if isinstance(error, UnicodeDecodeError):
                     line += error.object.count(b"\n", 0, error.start)
-                raise InputError(
-                    f"this is not {encoding}; {_ENCODING_ADVICE}", name, line
-                ) from None
-            if block and at_start:
+                raise InputError(misread, name, line) from None
+            if block and at_start and needs_bom(block):
+                if not block.startswith(codecs.BOM_UTF8):
+                    raise InputError(misread, name, line)
                 block, at_start = block.removeprefix(codecs.BOM_UTF8), False
-                if b"\0" in block[:4]:  # UTF-16 without a BOM decodes, with a NUL at each letter.
-                    raise InputError(f"this is not {encoding}; {_ENCODING_ADVICE}", name, line)
             if block:
-                line += count_lines(block)
+                line, at_start = line + count_lines(block), False
                 yield block
-            if not raw:
-                return
-            if _is_silent(file):
-                yield b""
+
+
+def needs_bom(start: bytes) -> bool:
+    """Whether UTF-8 that starts so would pass for a BOM, or for UTF-16 with its many NULs."""
+    return start.startswith(codecs.BOM_UTF8) or b"\0" in start[:4]
 
 
 def count_lines(data: bytes) -> int:
@@ -150,9 +149,32 @@ def _open_bytes(path: FilePath) -> Iterator[BinaryIO]:
             raise OSError(str(error)) from error
 
 
-def _is_silent(file: BinaryIO) -> bool:
+def _recoded(raw: bytes, decoder: io.IncrementalNewlineDecoder, is_utf8: bool) -> bytes:
+    before = decoder.getstate()
+    text = decoder.decode(raw, final=not raw)
+    is_unchanged = is_utf8 and b"\r" not in raw and before == decoder.getstate() == (b"", 0)
+    return raw if is_unchanged else text.encode()
+
+
+def _arrivals(file: BinaryIO, size: int) -> Iterator[bytes | None]:
+    """Blocks, with `None` for each pause and an empty block at the end."""
+    waited = 0.0
+    while (raw := file.read(size)) != b"":
+        if raw is not None:  # A pipe that does not block gives `None` while it is empty.
+            yield raw
+        if _is_silent(file, 0):
+            start = time.monotonic()
+            has_paused = _is_silent(file, PAUSE_SECONDS)
+            waited += time.monotonic() - start
+            if has_paused or waited > TRICKLE_SECONDS:
+                waited = 0.0
+                yield None
+    yield b""
+
+
+def _is_silent(file: BinaryIO, seconds: float) -> bool:
     try:
-        return not select.select([file], [], [], PAUSE_SECONDS)[0]
+        return not select.select([file], [], [], seconds)[0]
     except (OSError, ValueError):  # Windows cannot wait for a pipe.
         return not file.seekable()
 

@@ -50,7 +50,7 @@ class TableFormat(Format):
         layout = Layout.of(rows, head, self.word_column, self.column, self.has_header)
         return attrs.evolve(self, layout=layout)
 
-    def for_tags(self, tagset: Sequence[str], head: Chunk | None) -> Self:
+    def for_tags(self, tagset: Sequence[str], head: Chunk | None, by_model: bool) -> Self:
         if head and self.column is None and column_for(tagset) == "xpos":
             return attrs.evolve(self, column="xpos").fitted(head)
         return self
@@ -74,7 +74,8 @@ class TableFormat(Format):
         words, lines = corpus.batch.written.tolist(), []
         for token, (word, cells) in enumerate(zip(words, self._results(corpus), strict=True)):
             row = [self.cell_for(word), *cells]
-            if not (word.strip() and _is_filled(row)) or (self.has_header and row[:2] == _HEADER):
+            is_header = self.has_header and row[:2] == _HEADER
+            if is_header or word != word.strip(" ") or not _is_filled([row[0], ""]):
                 raise self.refusal(f"the word {word!r}", corpus, token)
             lines.append(self.join(row) + "\n")
         return "".join("".join(rows) + "\n" for rows in corpus.batch.split(lines) if rows)
@@ -137,10 +138,10 @@ class TableFormat(Format):
         if len(cells) <= max(layout.word, layout.tag * has_tags) or any(cells[layout.width :]):
             found = f"{self.join(cells)[:60]!r} has {len(cells)}"
             raise chunk.error(f"the table has {layout.width} columns, but {found}", line)
-        word, tag = cells[layout.word], cells[layout.tag] if has_tags else ""
+        word, tag = cells[layout.word].strip(" "), cells[layout.tag] if has_tags else ""
         if layout.is_padded:
-            word, tag = word.strip(" "), tag.strip(" ")
-        if not word.strip(" "):
+            tag = tag.strip(" ")
+        if not word:
             raise chunk.error(f"column {layout.word + 1} has no word", line)
         if "\n" in word or "\n" in tag:
             raise chunk.error('a quoted cell runs past its line; write the word " as """"', line)

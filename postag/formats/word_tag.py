@@ -40,13 +40,17 @@ class SlashFormat(Format):
     def read(self, chunk: Chunk) -> Corpus:
         items, sentence_starts, origin = split_lines(chunk)
         words, tags = self._halves(items)
-        no_word, no_tag = words.starts == words.ends, tags.starts == tags.ends
-        for item in np.flatnonzero(no_word | no_tag).tolist():
-            lacks, line = "tag" if no_tag[item] else "word", origin.lines[item]
-            cause = f"{items.at(item)[:40]!r} has no {lacks}"
-            if lacks not in self.forgiven:
-                raise chunk.error(f"{cause}; each item must be {self.name}", line)
-            warnings.warn(f"{chunk.error(cause, line)}; it is kept without one", stacklevel=1)
+        no_tag = tags.starts == tags.ends
+        faulty = np.flatnonzero(no_tag | (words.starts == words.ends)).tolist()
+        for item in faulty:
+            lacking = "tag" if no_tag[item] else "word"
+            flaw = chunk.error(f"{items.at(item)[:40]!r} has no {lacking}", origin.lines[item])
+            if lacking not in self.forgiven:
+                unknown = f", or word{self.separator}{NO_TAG}" * (self.separator != NO_TAG)
+                advice = f"each item must be {self.name}{unknown}"
+                raise chunk.error(f"{flaw.cause}; {advice}", origin.lines[item])
+            if item == faulty[0]:
+                warnings.warn(f"{flaw}; such items ({len(faulty)}) are kept so", stacklevel=1)
         batch = Batch.of_strings(words, sentence_starts)
         return without_no_tag(Corpus.of_strings(batch, tags, origin))
 

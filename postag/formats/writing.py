@@ -1,8 +1,10 @@
 """From corpora to files, and from files to files."""
 
+import codecs
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import chain, pairwise
 from typing import Protocol
 
@@ -17,6 +19,7 @@ from postag.formats.sources import (
     STANDARD_STREAM,
     Paths,
     expand,
+    needs_bom,
     through_compression,
     total_size,
 )
@@ -30,6 +33,7 @@ CHUNK_TOKENS = 1 << 18
 
 # What a result is written as, where the input's own format cannot hold it.
 _FALLBACKS = ("word/TAG", "tsv", "jsonl")
+_CONTROL = re.compile(rb"[\x00-\x08\x0b-\x1f\x7f]|\xc2[\x80-\x9f]")
 
 
 class Change(Protocol):
@@ -77,11 +81,12 @@ def rewrite(
     files = [] if isinstance(paths, Chunk) else expand(paths)
     pieces = reader.pieces(paths if isinstance(paths, Chunk) else files)
     with writing(output, files) as write, progress("Working", total_size(files)) as advance:
-        shows_bar = output != STANDARD_STREAM or not sys.stdout.isatty()
+        is_shown = output == STANDARD_STREAM and sys.stdout.isatty()
+        is_styled = isinstance(to, Format) and to.is_styled
         to = to or named_by_extension(output)
         for size, data in _rewritten(pieces, reader, to, change, workers, len(files)):
-            write(data)
-            if shows_bar:
+            write(_CONTROL.sub(_spelled_out, data) if is_shown and not is_styled else data)
+            if not is_shown:
                 advance(size)
 
 
@@ -127,18 +132,26 @@ def _rewritten(
 @contextmanager
 def writing(path: FilePath, inputs: Iterable[str] = ()) -> Iterator[Callable[[bytes], object]]:
     """Yield a function that writes to "-", or to a file that is replaced only at the end."""
-    if path == STANDARD_STREAM:
+    with ExitStack() as stack:
+        if path == STANDARD_STREAM:
+            sys.stdout.flush()
+            file = plain = sys.stdout.buffer
+        else:
+            check_writable(
+                path, ["/dev/stdin" if name == STANDARD_STREAM else name for name in inputs]
+            )
+            file = stack.enter_context(replacing(path))
+            plain = stack.enter_context(through_compression(file, path, "wb"))
+
+        at_start = True
 
         def write(data: bytes) -> None:
-            sys.stdout.buffer.write(data)
-            sys.stdout.buffer.flush()
+            nonlocal at_start
+            plain.write(codecs.BOM_UTF8 + data if at_start and needs_bom(data) else data)
+            at_start &= not data
+            file.flush()
 
-        sys.stdout.flush()
         yield write
-        return
-    check_writable(path, ["/dev/stdin" if file == STANDARD_STREAM else file for file in inputs])
-    with replacing(path) as file, through_compression(file, path, "wb") as plain:
-        yield plain.write
 
 
 def _writer_for(
@@ -154,7 +167,13 @@ def _writer_for(
     if is_same:
         writer = first.format
     tagset = change.tagset if change else () if is_same else first.read().tagset
-    return writer.for_tags(tagset, first.chunk if is_same else None) if tagset else writer
+    if not tagset:
+        return writer if is_same else attrs.evolve(writer, column=None)
+    return writer.for_tags(tagset, first.chunk if is_same else None, change is not None)
+
+
+def _spelled_out(control: re.Match[bytes]) -> bytes:
+    return control[0].decode().encode("unicode_escape")
 
 
 def _as_bytes(text: str | bytes, writer: Format) -> bytes:

@@ -1,0 +1,130 @@
+"""What holds for every format."""
+
+import warnings
+from contextlib import suppress
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from postag.errors import OutputError, PluginError, PostagError
+from postag.formats import Format, Reader, convert, formats, read_corpus, write_corpus
+from postag.formats.splicing import interleave
+from postag.text.strings import Strings
+
+TAGGED = ["word/TAG", "word=TAG", "word_TAG", "conllu", "conll", "tsv", "csv", "jsonl", "trees"]
+SAMPLE = [[("The", "D"), ("café", "N"), (",", ","), ('"', "P")], [("a(s)", "N"), ("1/2", "CD")]]
+
+awkward = st.sampled_from(["word", "tag", "-DOCSTART-", "# a", '"a"', '"a""b"', "'=", "\ufeffa"])
+plain = st.text("ab1é語\"'#,;()\\=@\xa0\u2028", min_size=1, max_size=4)
+anything = awkward | plain | st.text("a_/| \t\n\r\0", max_size=3)
+
+
+def corpora(words, tags):
+    return st.lists(st.lists(st.tuples(words, tags), min_size=1, max_size=3), max_size=3)
+
+
+@pytest.mark.parametrize("format", TAGGED)
+@given(corpora(plain, st.sampled_from(["N", "PRP$", "-LRB-", ",", '"', "("])))
+def test_ordinary_text_round_trips(tmp_path, format, sentences):
+    write_corpus(sentences, tmp_path / "a", format)
+    assert list(read_corpus(tmp_path / "a", format)) == sentences
+
+
+@pytest.mark.parametrize("format", [*TAGGED, "tokens"])
+@given(corpora(anything, anything | st.none()))
+def test_a_writer_round_trips_or_refuses(tmp_path, format, sentences):
+    if format == "tokens":
+        sentences = [[(word, None) for word, _ in sentence] for sentence in sentences]
+    with suppress(OutputError):
+        write_corpus(sentences, tmp_path / "a", format)
+        assert list(read_corpus(tmp_path / "a", format)) == sentences
+
+
+@pytest.mark.parametrize("format", TAGGED)
+@given(size=st.integers(1, 60))
+def test_chunks_change_neither_the_sentences_nor_their_lines(tmp_path, format, size):
+    write_corpus(SAMPLE * 3, tmp_path / "a", format)
+    parts = [piece.read() for piece in Reader(format=format).pieces(tmp_path / "a", size)]
+    assert [sentence for part in parts for sentence in part] == SAMPLE * 3
+    lines = [line for part in parts for line in part.origin.lines.tolist()]
+    assert lines == read_corpus(tmp_path / "a", format).origin.lines.tolist()
+
+
+def test_a_table_with_sentence_ids_is_cut_between_sentences(saved):
+    rows = "".join(f"{number // 3},a,N\n" for number in range(300))
+    pieces = list(Reader().pieces(saved(f"sentence,word,tag\n{rows}"), 100))
+    assert len(pieces) > 5
+    assert [len(sentence) for piece in pieces for sentence in piece.read()] == [3] * 100
+
+
+edits = st.tuples(
+    st.integers(0, 200), st.integers(0, 9), st.binary(max_size=2) | anything.map(str.encode)
+)
+
+
+@pytest.mark.parametrize("format", TAGGED)
+@given(st.lists(edits, min_size=1, max_size=4), st.booleans(), st.sampled_from(["same", "jsonl"]))
+def test_a_damaged_file_gives_a_corpus_or_a_postag_error(tmp_path, format, edits, named, to):
+    write_corpus(SAMPLE, tmp_path / "a", format)
+    data = (tmp_path / "a").read_bytes()
+    for place, removed, added in edits:
+        place %= len(data) + 1
+        data = data[:place] + added + data[place + removed :]
+    (tmp_path / "a").write_bytes(data)
+    reader = Reader(format=format if named else None)
+    try:
+        convert(tmp_path / "a", tmp_path / "b", format if to == "same" else to, reader)
+    except PostagError as error:
+        caught = error
+    else:
+        caught = None
+    assert not isinstance(caught, PluginError)  # That would be a reader's own fault in disguise.
+
+
+@given(st.lists(st.tuples(st.text(max_size=20), st.integers(0, 2))), st.tuples(*[st.text()] * 3))
+def test_interleaving_is_joining(pieces, endings):
+    words, choices = [word for word, _ in pieces], np.array([n for _, n in pieces], np.int32)
+    expected = "".join(word + endings[choice] for word, choice in pieces)
+    assert interleave(Strings.of(words), endings, choices) == expected.encode()
+
+
+def test_a_plugin_is_plain_python(saved, tmp_path, monkeypatch):
+    monkeypatch.setattr(formats, "_classes", dict(formats._classes))
+
+    @formats.register("pipes")
+    class Pipes(Format):
+        def read(self, chunk):
+            return [[tuple(item.split("|")) for item in line.split()] for _, line in chunk.lines()]
+
+        def write(self, corpus):
+            return "".join(" ".join(map("|".join, sentence)) + "\n" for sentence in corpus)
+
+    convert(saved("the/D dog/N\n"), tmp_path / "a.pipes")
+    assert (tmp_path / "a.pipes").read_text() == "the|D dog|N\n"
+    assert list(read_corpus(tmp_path / "a.pipes")) == [[("the", "D"), ("dog", "N")]]
+    with pytest.raises(PluginError, match="the format pipes failed on .*b.pipes"):
+        read_corpus(saved("the dog\n", "b.pipes"))
+
+
+@pytest.mark.parametrize(
+    ("name", "folder"),
+    [
+        ("brown", "brown"),
+        ("treebank", "treebank/combined"),
+        ("conll2000", "conll2000"),
+        ("masc_tagged", "masc_tagged"),
+    ],
+)
+def test_the_readers_agree_with_nltk(shared, monkeypatch, name, folder):
+    nltk = pytest.importorskip("nltk")
+    monkeypatch.setattr(nltk.data, "path", [str(shared / "nltk_data")])
+    theirs, root = getattr(nltk.corpus, name), shared / "nltk_data" / "corpora"
+    for file in sorted(theirs.fileids())[::4]:
+        path = root / folder / file
+        if "\u2028" in path.read_text("utf-8"):  # NLTK splits a word there.
+            continue
+        with warnings.catch_warnings(action="ignore"):
+            ours = [[(w, t and t.upper()) for w, t in sentence] for sentence in read_corpus(path)]
+        assert ours == [list(s) for s in theirs.tagged_sents(file) if s], file
