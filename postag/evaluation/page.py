@@ -26,7 +26,7 @@ _HEAD = """<meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <style>
 body { font: 15px/1.45 system-ui, sans-serif; color: #1c2530; background: #fff;
-       max-width: 76em; margin: 2em auto; padding: 0 1em; }
+       max-width: 80em; margin: 2em auto; padding: 0 1em; }
 h1, h3, td { overflow-wrap: anywhere; }
 h1 { font-size: 1.6em; margin-bottom: 0; }
 h2, caption { font-size: 1.2em; font-weight: bold; text-align: left; margin: 1.5em 0 .4em; }
@@ -86,6 +86,7 @@ def _heat_map(
     if len(scores) > rest:
         tags.append(f"({len(scores) - rest:,} other tags)")
         note += f" These are the {rest} tags with the most mistakes, of {len(scores):,}."
+        note += " The last row and column add up the mistakes of the rest."
     counts: Counter[tuple[int, int]] = Counter()
     for gold, predicted, times in confusions:
         counts[places.get(gold, rest), places.get(predicted, rest)] += times

@@ -1,6 +1,7 @@
 """Results as tables of text, which the terminal, the page and a notebook all show."""
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -42,13 +43,13 @@ class Table(NamedTuple):
         )
 
 
-class Tabulated:
+class Tabulated(ABC):
     """A result that `print` and a notebook show as its tables."""
 
     __slots__ = ()
 
-    def tables(self) -> list[Table]:
-        raise NotImplementedError
+    @abstractmethod
+    def tables(self) -> list[Table]: ...
 
     def __str__(self) -> str:
         return "\n\n".join(map(str, self.tables()))
