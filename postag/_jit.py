@@ -83,6 +83,17 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
     return types.void(array, types.int64), generate
 
 
+@_intrinsic
+def eight_bytes(_: Any, data: Any, start: Any) -> Any:
+    """`data[start : start + 8]` as one little-endian number."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        address = _address(context, builder, signature.args[0], *values, ir.IntType(64))
+        return builder.load(address, align=1)
+
+    return types.uint64(data, types.int64), generate
+
+
 def _address(context: Any, builder: Any, kind: Any, array: Any, index: Any, item: Any) -> Any:
     data = context.make_array(kind)(context, builder, array).data
     return builder.bitcast(builder.gep(data, [index]), item.as_pointer())

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from postag._jit import helper, kernel, prefetch
+from postag._jit import eight_bytes, helper, kernel, prefetch
 from postag.arrays import Bytes, Ids, Keys, read_only
 from postag.text.strings import Strings
 
@@ -19,6 +19,7 @@ EMPTY_KEY = np.uint64(0xCBF29CE484222325)
 ABSENT = -1
 
 _ODD_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio.
+_AHEAD = 32  # Look-ups that wait for memory together.
 _HALF = np.uint64(32)
 
 
@@ -31,10 +32,24 @@ def extend(key: np.uint64, value: int | np.integer) -> np.uint64:
 
 @helper
 def key_of(data: Bytes, start: int, end: int) -> np.uint64:
-    key = EMPTY_KEY
-    for position in range(np.uint64(start), np.uint64(end)):
-        key = extend(key, data[position])
-    return key
+    """Eight bytes at a time, so that most words take one step and no branch."""
+    key = extend(EMPTY_KEY, end - start)
+    while end - start > 8:
+        key, start = extend(key, eight_bytes(data, start)), start + 8
+    rest = np.uint64(0)
+    if start + 8 <= len(data):
+        unused = np.uint64(4 * (8 - (end - start)))  # In two halves: a shift by 64 is undefined.
+        rest = eight_bytes(data, start) & (~rest >> unused >> unused)
+    else:
+        for position in range(start, end):
+            rest |= np.uint64(data[position]) << np.uint64(8 * (position - start))
+    return extend(extend(key, rest), 0)
+
+
+@helper
+def key_of_packed(packed: int, length: int) -> np.uint64:
+    """`key_of` for a string of up to 8 bytes, given as one little-endian number."""
+    return extend(extend(extend(EMPTY_KEY, length), packed), 0)
 
 
 @helper
@@ -42,7 +57,7 @@ def _row_for(table: KeyTable, key: np.uint64) -> np.uint64:
     """The row that holds `key`, or the empty row where it belongs."""
     mask = np.uint64(len(table) - 1)
     row = key & mask
-    while table[row, 0] != key and table[row, 1] != 0:
+    while min(table[row, 0] ^ key, table[row, 1]) != 0:  # One test, for a hit and a miss alike.
         row = (row + np.uint64(1)) & mask
     return row
 
@@ -73,6 +88,20 @@ def find_all(table: KeyTable, keys: Keys) -> Ids:
     numbers = np.empty(len(keys), np.int32)
     for index in range(len(keys)):
         numbers[index] = find(table, keys[index])
+    return numbers
+
+
+@kernel
+def find_strings(table: KeyTable, strings: Strings) -> Ids:
+    data, starts, ends = strings
+    keys, numbers = np.empty(_AHEAD, np.uint64), np.empty(len(starts), np.int32)
+    for first in range(0, len(starts), _AHEAD):
+        block = range(np.uint64(first), np.uint64(min(first + _AHEAD, len(starts))))
+        for index in block:
+            keys[index % np.uint64(_AHEAD)] = key = key_of(data, starts[index], ends[index])
+            expect(table, key)
+        for index in block:
+            numbers[index] = find(table, keys[index % np.uint64(_AHEAD)])
     return numbers
 
 

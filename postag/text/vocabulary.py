@@ -13,7 +13,7 @@ from postag.arrays import (
     require_starts,
 )
 from postag.frozen import PickledByArguments
-from postag.text.keys import KeyTable, find_all, keys_of, number_keys, table_of
+from postag.text.keys import KeyTable, find_strings, keys_of, number_keys, table_of
 from postag.text.strings import Strings, decode
 
 
@@ -59,7 +59,7 @@ class Vocabulary(PickledByArguments):
 
     def find(self, strings: Strings) -> Ids:
         """The id of each string, or -1."""
-        return find_all(self.table, keys_of(strings))
+        return find_strings(self.table, strings)
 
 
 def number_strings(strings: Strings) -> tuple[Ids, Strings]:

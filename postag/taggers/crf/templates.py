@@ -1,14 +1,13 @@
 """The CRF's features. A template joins up to three attributes of the words around a token."""
 
-from typing import NamedTuple
+import zlib
 
 import numpy as np
 
 from postag._jit import helper, kernel
-from postag.arrays import Keys, Offsets, read_only
+from postag.arrays import Keys, Offsets
 from postag.taggers.crf import attributes as a
-from postag.text.keys import extend, keys_of
-from postag.text.strings import Strings
+from postag.text.keys import extend
 
 REACH = 2  # How far a template looks to each side.
 OUTSIDE = np.uint64(1)  # Every attribute of a place beyond the sentence.
@@ -45,47 +44,44 @@ SEVERAL_WORDS = [
 N_CONTEXT_ATTRIBUTES = 1 + max(part[0] for template in SEVERAL_WORDS for part in template)
 
 
-class Templates(NamedTuple):
-    """Part `j` of template `i` is `attributes[i, j]` of the word at `offsets[i, j]`."""
+N_ONE_WORD, N_TEMPLATES = len(ONE_WORD), len(ONE_WORD) + len(SEVERAL_WORDS)
 
-    seeds: Keys
-    sizes: Offsets
-    attributes: Offsets
-    offsets: Offsets
-
-    @classmethod
-    def of(cls, templates: list[list[tuple[int, int]]]) -> "Templates":
-        parts = np.array([template + [(0, 0)] * (3 - len(template)) for template in templates])
-        # A seed depends on its own template only, so that adding one leaves saved models as they are.
-        seeds = keys_of(Strings.of([repr(template) for template in templates]))
-        sizes = np.array([len(template) for template in templates])
-        return cls(*map(read_only, (seeds, sizes, parts[..., 0].copy(), parts[..., 1].copy())))
+# The same as arrays, which the compiler folds into the kernels.
+_ALL = ONE_WORD + SEVERAL_WORDS
+_SIZES = np.array([len(template) for template in _ALL])
+_PARTS = np.array([template + [(0, 0)] * (3 - len(template)) for template in _ALL])
+# A seed depends on its own template only, so that adding one leaves saved models as they are.
+_SEEDS = np.array([zlib.crc32(repr(template).encode()) << 32 for template in _ALL], np.uint64)
 
 
 @helper
-def feature_key(
-    templates: Templates, template: int, attributes: Keys, token: int, first: int, last: int
-) -> np.uint64:
+def feature_key(template: int, attributes: Keys, token: int, first: int, last: int) -> np.uint64:
     """The key of a template at a token, in the sentence from `first` up to `last`."""
-    key: np.uint64 = templates.seeds[template]
-    for part in range(templates.sizes[template]):
-        place, attribute = (
-            token + templates.offsets[template, part],
-            templates.attributes[template, part],
-        )
-        inside = first <= place < last
-        key = extend(key, attributes[np.uint64(place), np.uint64(attribute)] if inside else OUTSIDE)
+    key: np.uint64 = _SEEDS[template]
+    for part in range(3):
+        if part < _SIZES[template]:
+            place = token + _PARTS[template, part, 1]
+            nearest = np.uint64(min(max(place, first), last - 1))
+            value = attributes[nearest, _PARTS[template, part, 0]]
+            key = extend(key, value if first <= place < last else OUTSIDE)
     return key
 
 
+@helper
+def one_word_key(template: int, attributes: Keys) -> tuple[np.uint64, int]:
+    """The key of a template of one word, and the offset of that word from its token."""
+    key: np.uint64 = _SEEDS[template]
+    for part in range(_SIZES[template]):
+        key = extend(key, attributes[np.uint64(_PARTS[template, part, 0])])
+    return key, _PARTS[template, 0, 1]
+
+
 @kernel
-def feature_keys(
-    templates: Templates, template: int, attributes: Keys, sentence_starts: Offsets
-) -> Keys:
+def feature_keys(template: int, attributes: Keys, sentence_starts: Offsets) -> Keys:
     """The key of one template at every token."""
     keys = np.empty(len(attributes), np.uint64)
     for sentence in range(len(sentence_starts) - 1):
         first, last = sentence_starts[sentence], sentence_starts[sentence + 1]
         for token in range(first, last):
-            keys[token] = feature_key(templates, template, attributes, token, first, last)
+            keys[token] = feature_key(template, attributes, token, first, last)
     return keys

@@ -10,7 +10,7 @@ from postag.lattice.transitions import link_states
 from postag.taggers.crf.attributes import N_ATTRIBUTES, classes_of, describe_all
 from postag.taggers.crf.gradient import LONGEST_PIECE, Examples, Model, Settings, learn
 from postag.taggers.crf.rows import Rows, nonzero_weights
-from postag.taggers.crf.templates import ONE_WORD, SEVERAL_WORDS, Templates, feature_keys
+from postag.taggers.crf.templates import N_TEMPLATES, feature_keys
 from postag.taggers.crf.weights import FeatureWeights
 from postag.taggers.crf.word_features import NO_FEATURE
 from postag.taggers.word_counts import WordCounts
@@ -79,9 +79,8 @@ def _number_features(
     corpus: Corpus, added: Keys, seen: WordCounts, old_keys: Keys
 ) -> tuple[Ids, Keys]:
     """Each token's features as numbers, and the key of each number. Old keys keep theirs."""
-    attributes, templates = _attributes(corpus, seen), Templates.of(ONE_WORD + SEVERAL_WORDS)
-    n_templates, old_table = len(templates.seeds), table_of(old_keys)
-    features = np.empty((n_templates + added.shape[1], corpus.n_tokens), np.int32)
+    attributes, old_table = _attributes(corpus, seen), table_of(old_keys)
+    features = np.empty((N_TEMPLATES + added.shape[1], corpus.n_tokens), np.int32)
     all_keys = [old_keys]
 
     def number(keys: Keys) -> Ids:
@@ -93,9 +92,9 @@ def _number_features(
         return ids[numbers]
 
     starts = np.array(corpus.batch.sentence_starts)
-    for index in range(n_templates):
-        features[index] = number(feature_keys(templates, index, attributes, starts))
-    features[n_templates:] = number(added.ravel()).reshape(added.shape).T
+    for index in range(N_TEMPLATES):
+        features[index] = number(feature_keys(index, attributes, starts))
+    features[N_TEMPLATES:] = number(added.ravel()).reshape(added.shape).T
     del attributes
     return np.ascontiguousarray(features.T), np.concatenate(all_keys)
 

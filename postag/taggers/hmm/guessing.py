@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from postag._jit import helper, kernel
+from postag._jit import helper, kernel, prefetch
 from postag.arrays import Bytes, Floats, Ids, Keys, Offsets, Weights
 from postag.lattice.candidates import Candidates, Pruning, choose, room_for
 from postag.text.characters import (
@@ -23,7 +23,7 @@ from postag.text.characters import (
     previous_character,
     read_character,
 )
-from postag.text.keys import ABSENT, EMPTY_KEY, KeyTable, extend, find, key_of
+from postag.text.keys import ABSENT, EMPTY_KEY, KeyTable, extend, find, find_strings, expect
 from postag.text.strings import Strings
 
 LONGEST_SUFFIX, LONGEST_PREFIX = 6, 3
@@ -39,6 +39,7 @@ UNSEEN_CASE_STRENGTH = 1.0  # and this many of the word's forms in another case.
 RARE_CASE_STRENGTH = 16.0  # A rare word is among those forms itself, so they count for less.
 SMALLEST_SHARE = 1 / 500  # A tag that is less likely than this, beside the best, is no candidate.
 MOST_CANDIDATES = 24
+USUAL_CANDIDATES = 4
 
 
 class Clues(NamedTuple):
@@ -95,13 +96,13 @@ def candidates_of_words(guesser: Guesser, words: Strings) -> Candidates:
     data, word_starts, word_ends = words
     known, clues = guesser.known, guesser.clues
     n_words, n_tags = len(word_starts), len(clues.prior)
-    ids = np.empty(n_words, np.int32)
-    for word in range(n_words):
-        ids[word] = find(guesser.vocabulary, key_of(data, word_starts[word], word_ends[word]))
-    room = n_tags
+    ids = find_strings(guesser.vocabulary, words)
+    room = n_tags + USUAL_CANDIDATES
     for found in ids:
-        size = known.starts[found + 1] - known.starts[found]
-        room += min(n_tags, MOST_CANDIDATES) if found == ABSENT else size
+        first, last = known.starts[max(found, 0)], known.starts[found + 1]
+        room += last - first + (found == ABSENT) * min(n_tags, MOST_CANDIDATES)
+        prefetch(known.tags, first)
+        prefetch(known.scores, first)
     starts, tags, scores = room_for(room, n_words)
     keys, rows = np.empty(N_CLUES, np.uint64), np.empty((3, n_tags), np.float32)
     end = 0
@@ -111,15 +112,22 @@ def candidates_of_words(guesser: Guesser, words: Strings) -> Candidates:
             _guess(clues, keys, rows, UNSEEN_CASE_STRENGTH)
             end = _emit(clues, rows[0], 1.0, MOST_CANDIDATES, tags, scores, end)
         else:
-            first, last = known.starts[np.uint32(ids[word])], known.starts[np.uint32(ids[word] + 1)]
-            for entry in range(np.uint64(first), np.uint64(last)):
-                tags[np.uint64(end)], scores[np.uint64(end)] = (
-                    known.tags[entry],
-                    known.scores[entry],
-                )
-                end += 1
+            end = _copy(known, np.uint32(ids[word]), tags, scores, end)
         starts[word + 1] = end
     return Candidates(starts, tags[:end], scores[:end])
+
+
+@helper
+def _copy(known: Candidates, word: np.uint32, tags: Ids, scores: Floats, start: int) -> int:
+    """Write a known word's candidates from `start`, and return where they end."""
+    first, last = known.starts[word], known.starts[word + np.uint32(1)]
+    # A few too many are copied and later overwritten, which is faster than a branch.
+    for done in range(0, last - first, USUAL_CANDIDATES):
+        for index in range(USUAL_CANDIDATES):
+            source = np.uint64(min(first + done + index, last - 1))
+            tags[np.uint64(start + done + index)] = known.tags[source]
+            scores[np.uint64(start + done + index)] = known.scores[source]
+    return start + int(last - first)
 
 
 @helper
@@ -156,6 +164,8 @@ def _guess(clues: Clues, keys: Keys, rows: Weights, other_case: float) -> None:
     two are multiplied, the prefixes at half weight, and the word's other-case forms refine that.
     """
     guess, by_prefix, by_shape = rows[0], rows[1], rows[2]
+    for index in range(N_CLUES):
+        expect(clues.table, keys[index])
     for tag in range(len(guess)):
         by_shape[tag] = clues.prior[tag]
     _refine(clues, keys[:1], AFFIX_STRENGTH, by_shape)

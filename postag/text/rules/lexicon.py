@@ -4,7 +4,7 @@ from functools import cache
 
 from postag._jit import helper
 from postag.arrays import Bytes
-from postag.text.keys import ABSENT, EMPTY_KEY, KeyTable, extend, find, keys_of, table_of
+from postag.text.keys import ABSENT, KeyTable, find, key_of_packed, keys_of, table_of
 from postag.text.strings import Strings
 
 (
@@ -53,7 +53,7 @@ _ENGLISH = {
         its our their and but or so if when while however then also in on at for as what who why
         how please thanks do does did is are can""",
 }
-_LONGEST = 8
+_LONGEST = 7
 
 
 @cache
@@ -69,9 +69,8 @@ def listed(lexicon: KeyTable, role: int, sketch: Bytes, start: int, end: int) ->
     """Whether `sketch[start:end]` is in the list for `role`."""
     if end - start > _LONGEST:
         return False
-    key = extend(EMPTY_KEY, role)
-    while start < end:
-        byte = sketch[start]
-        key = extend(key, byte + 32 * ((byte >= 65) & (byte <= 90)))  # In lower case.
-        start += 1
-    return find(lexicon, key) != ABSENT
+    entry = role
+    for index in range(end - start):
+        byte = sketch[start + index]
+        entry |= (byte + 32 * ((byte >= 65) & (byte <= 90))) << 8 * (index + 1)  # In lower case.
+    return find(lexicon, key_of_packed(entry, end - start + 1)) != ABSENT
