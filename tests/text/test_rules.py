@@ -75,10 +75,10 @@ def test_the_universal_tokenizer_has_no_english_rules():
         '"Why?" she asked. ¦"Because." ¦(It was late.) ¦Then he left.',
         "Well... maybe not... ¦Or so. . . it seems.",
         "It took 5 ms. ¦The wall is 6 ft. ¦It stands.",
-        "Thanks! :) ¦See you.",
+        "Thanks! :) ¦See you. 🙂 ¦€5 is enough.",
         "1. Boil water. ¦2. Add tea.",
         "Es war 2005. január, bzw. später. ¦« Oui. » ¦Non.",
-        "यह है। ¦वह है। ¦你好。¦再见！¦好",
+        "यह है। ¦वह है। ¦你好。¦“再见！”¦好",
     ],
 )
 def test_sentences(marked):

@@ -14,6 +14,7 @@ from postag.text.rules.sketch import (
     LOWER,
     SPACE,
     STOP,
+    SYMBOL,
     UPPER,
     WHITE,
     WORD,
@@ -61,8 +62,11 @@ def cut(
                     end += keeps_period(sketch, start, end, lexicon)
         end = first_of_fused_end(sketch, start, end, lexicon)
 
-        apart = is_a(sketch[end], WHITE) & (first != QUOTE)  # As in « Oui. »
-        closes = emoticon | is_a(first, CLOSER) & ((before != SPACE) | apart)
+        # What follows a stop and still belongs to its sentence: Go." or « Oui. » or Yes! :)
+        touches, apart = before != SPACE, is_a(sketch[end], WHITE)
+        closes = emoticon | (first == SYMBOL) & apart | is_a(first, CLOSER) & (touches | apart)
+        if first == QUOTE:
+            closes = touches & (not is_a(sketch[end], WORD))
         stops = is_a(first, STOP) & is_a(sketch[end - 1], STOP)
         needed = _WEAK if is_a(first, UPPER) else _STRONG if is_a(first, LOWER) else _FAIR
         if (before == BLANK_LINE) | (signal >= needed) & (not (closes | stops | (first == COMMA))):
