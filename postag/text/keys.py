@@ -47,7 +47,7 @@ def key_of(data: Bytes, start: int, end: int) -> np.uint64:
 
 
 @helper
-def key_of_packed(packed: int, length: int) -> np.uint64:
+def key_of_packed(packed: np.uint64, length: int) -> np.uint64:
     """`key_of` for a string of up to 8 bytes, given as one little-endian number."""
     return extend(extend(extend(EMPTY_KEY, length), packed), 0)
 
