@@ -74,7 +74,7 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
     """Start to bring `array.flat[index]` from memory, and go on. Any index is safe."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        address = _address(context, builder, signature.args[0], *values, ir.IntType(8))
+        address = _address(context, builder, signature.args[0], values[0], values[1], ir.IntType(8))
         word = ir.IntType(32)
         kind = ir.FunctionType(ir.VoidType(), [address.type, word, word, word])
         hint = cast(Any, cgutils).get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
@@ -88,7 +88,9 @@ def eight_bytes(_: Any, data: Any, start: Any) -> Any:
     """`data[start : start + 8]` as one little-endian number."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        address = _address(context, builder, signature.args[0], *values, ir.IntType(64))
+        address = _address(
+            context, builder, signature.args[0], values[0], values[1], ir.IntType(64)
+        )
         return builder.load(address, align=1)
 
     return types.uint64(data, types.int64), generate

@@ -6,7 +6,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from postag._jit import helper, kernel
-from postag.arrays import Floats, Ids, Offsets, Weights, require, rows_of, starts_of, take_rows
+from postag.arrays import (
+    Floats,
+    Ids,
+    Offsets,
+    Weights,
+    frozen_floats,
+    frozen_ids,
+    frozen_offsets,
+    require,
+    rows_of,
+    starts_of,
+    take_rows,
+)
 from postag.lattice.allowed import FREE, Allowed
 
 
@@ -41,6 +53,11 @@ class Candidates(NamedTuple):
     def tokens(self) -> Offsets:
         """The token of each candidate."""
         return rows_of(self.starts)
+
+    def frozen(self) -> "Candidates":
+        """A read-only copy, with the types that kernels expect."""
+        starts, tags, scores = self
+        return Candidates(frozen_offsets(starts), frozen_ids(tags), frozen_floats(scores))
 
     def take(self, tokens: ArrayLike) -> "Candidates":
         starts, chosen = take_rows(self.starts, tokens)

@@ -13,7 +13,6 @@ from postag.arrays import (
     Floats,
     Ids,
     Offsets,
-    frozen_floats,
     frozen_ids,
     frozen_offsets,
     require,
@@ -54,18 +53,13 @@ class Cell(NamedTuple):
     previous: int
 
 
-def _frozen(candidates: Candidates) -> Candidates:
-    starts, tags, scores = candidates
-    return Candidates(frozen_offsets(starts), frozen_ids(tags), frozen_floats(scores))
-
-
 @attrs.frozen(eq=False)
 class Lattice:
     """A path takes one candidate for each token of a sentence. Its log score is the sum of those
     candidates' scores and of its transitions, from the boundary to the boundary."""
 
     sentence_starts: Offsets = attrs.field(converter=frozen_offsets)
-    candidates: Candidates = attrs.field(converter=_frozen)
+    candidates: Candidates = attrs.field(converter=Candidates.frozen)
     transitions: Transitions
 
     def __attrs_post_init__(self) -> None:

@@ -129,7 +129,7 @@ def _score(scorer: Scorer, ids: Ids, others: Keys, sentence_starts: Offsets) -> 
 def _sum_words(features: Features, attributes: Keys) -> Weights:
     n_tags, queue = features.rows.n_tags, np.empty((2, N_TEMPLATES), np.uint64)
     sums = np.zeros((len(attributes), WINDOW * n_tags + LANES), np.float32)
-    zero = np.int64(0)  # Not a literal, for which the helpers would be compiled again.
+    zero = int(np.int64(0))  # Not a literal, for which the helpers would be compiled again.
     for word in range(len(attributes)):
         size = _queue_word(attributes[word], n_tags, zero + REACH, zero, zero + WINDOW, queue, zero)
         _add_features(features, queue, size, sums[word])
@@ -184,4 +184,4 @@ def _add_features(features: Features, queue: Keys, size: int, scores: Weights) -
     for index in range(hits):
         prefetch(rows.pool, rows.headers[queue[0, index]]["start"])
     for index in range(hits):
-        add_row(rows, queue[0, index], scores, np.int64(queue[1, index]))
+        add_row(rows, queue[0, index], scores, int(np.int64(queue[1, index])))

@@ -76,7 +76,7 @@ def pruned(model: CRFTagger, feature_counts: Floats, megabytes: float) -> CRFTag
     # A weight matters by its size and by how often it is used.
     importance = np.abs(weights.values) * np.sqrt(feature_counts)[weights.features]
     ranks = np.argsort(np.argsort(-importance, kind="stable"))
-    n_kept = np.count_nonzero(importance)
+    n_kept = int(np.count_nonzero(importance))
     while True:
         model = attrs.evolve(model, word_counts=seen, weights=weights.keeping(ranks < n_kept))
         size = len(storage.saved_bytes(model))

@@ -23,7 +23,7 @@ from postag.text.characters import (
     previous_character,
     read_character,
 )
-from postag.text.keys import ABSENT, EMPTY_KEY, KeyTable, extend, find, find_strings, expect
+from postag.text.keys import ABSENT, EMPTY_KEY, KeyTable, expect, extend, find, find_strings
 from postag.text.strings import Strings
 
 LONGEST_SUFFIX, LONGEST_PREFIX = 6, 3
@@ -212,7 +212,7 @@ def _emit(
     best = total = np.float32(0)
     for tag in range(len(shares)):
         best, total = max(best, shares[tag]), total + shares[tag]
-    end = choose(shares, Pruning(best * (1 - SMALLEST_SHARE), 1, most), tags, scores, start)
+    end = choose(shares, Pruning(float(best) * (1 - SMALLEST_SHARE), 1, most), tags, scores, start)
     for entry in range(start, end):
         scores[entry] = np.log(scores[entry] * count / (total * clues.tag_totals[tags[entry]]))
     return end

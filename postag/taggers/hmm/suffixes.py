@@ -4,7 +4,7 @@ import attrs
 import numpy as np
 
 from postag._jit import Box, kernel
-from postag.arrays import Ids, Keys, frozen_floats, frozen_weights, read_only, starts_of
+from postag.arrays import Ids, Keys, frozen_floats, frozen_ids, frozen_weights, read_only, starts_of
 from postag.lattice import Candidates
 from postag.taggers.hmm.guessing import (
     LOWER_CASE,
@@ -39,8 +39,7 @@ class SuffixModel(UnseenWordModel):
         keys = clues_of(character_table(), seen.vocabulary.strings)
         clues = _count_clues(seen, keys)
         found = known_candidates(clues, keys, _smoothed(known), seen.word_totals)
-        table = Candidates(*(read_only(array.copy()) for array in found))
-        return GuessedEmissions(Guesser(seen.vocabulary.table, table, clues))
+        return GuessedEmissions(Guesser(seen.vocabulary.table, found.frozen(), clues))
 
 
 @attrs.frozen
@@ -87,7 +86,7 @@ def _smoothed(known: KnownWords) -> Candidates:
     for first, counts, estimate in known.blocks():
         smoothed = (estimate * counts.totals)[:, :-1]
         tags, words = np.nonzero((counts.table[:, :-1] > 0) | (smoothed >= floor))
-        parts.append((words, (first + tags).astype(np.int32), smoothed[tags, words]))
+        parts.append((words, first + tags, smoothed[tags, words]))
     words, tags, smoothed = map(np.concatenate, zip(*parts, strict=True))
     order = np.argsort(words, kind="stable")
-    return Candidates(starts_of(np.bincount(words)), tags[order], smoothed[order])
+    return Candidates(starts_of(np.bincount(words)), frozen_ids(tags[order]), smoothed[order])

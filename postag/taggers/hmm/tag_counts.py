@@ -44,7 +44,7 @@ class TagCounts(PickledByArguments):
     def of(cls, corpus: Corpus) -> "TagCounts":
         tags = np.where(corpus.tags == UNTAGGED, UNKNOWN, corpus.tags)
         starts = np.unique(corpus.batch.sentence_starts)
-        row = np.concatenate([np.int32([UNKNOWN]), np.insert(tags, starts, BOUNDARY)])
+        row = np.insert(np.insert(tags, starts, BOUNDARY), 0, UNKNOWN)
         first = np.where(row[1:-1] < 0, UNKNOWN, row[:-2])  # A boundary ends all memory.
         seen = row[2:] != UNKNOWN
         return cls.of_columns([first[seen], row[1:-1][seen], row[2:][seen]])

@@ -25,6 +25,7 @@ MOST_PIECES_A_WORD = 16
 MOST_CHARACTERS_A_WORD = 100
 PIECES_A_PASS = 2048
 
+_cpu_capabilities: Any = getattr(torch.cpu, "get_capabilities", dict)
 _classifiers: Any = transformers.AutoModelForTokenClassification
 
 
@@ -140,7 +141,7 @@ class Network:
         if self.device.type == "cuda":
             native = torch.cuda.is_bf16_supported(including_emulation=False)
         else:
-            native = getattr(torch.cpu, "get_capabilities", dict)().get("avx512_bf16", False)
+            native = _cpu_capabilities().get("avx512_bf16", False)
         return torch.autocast(self.device.type, torch.bfloat16, enabled=native)
 
 
