@@ -4,7 +4,7 @@ from functools import cache
 
 from postag._jit import helper
 from postag.arrays import Bytes
-from postag.text.keys import ABSENT, EMPTY_KEY, KeyTable, extend, find, table_of
+from postag.text.keys import ABSENT, KeyTable, find, key_of_packed, keys_of, table_of
 from postag.text.strings import Strings
 
 (
@@ -53,7 +53,7 @@ _ENGLISH = {
         its our their and but or so if when while however then also in on at for as what who why
         how please thanks do does did is are can""",
 }
-_LONGEST = 8  # With its list's number, an entry fits in eight bytes.
+_LONGEST = 7  # With its list's number, an entry fits in eight bytes.
 
 
 @cache
