@@ -2,10 +2,11 @@
 
 from functools import cache
 
-from postag._jit import helper
-from postag.arrays import Bytes
-from postag.text.keys import ABSENT, KeyTable, find, key_of_packed, keys_of, table_of
-from postag.text.strings import Strings
+import numpy as np
+
+from postag._jit import helper, kernel
+from postag.arrays import Bytes, Keys, Offsets, starts_of
+from postag.text.keys import ABSENT, EMPTY_KEY, KeyTable, extend, find, table_of
 
 (
     EMOTICON,
@@ -30,7 +31,7 @@ _ENGLISH = {
     CLITIC: "'s 'm 'd 'll 've 're 'em n't",
     # Two words written as one. Forms that are words elsewhere, such as "dont" and "im", stay out.
     FUSED: """cannot gonna wanna gotta outta didnt doesnt isnt wasnt arent werent havent hasnt
-        hadnt couldnt wouldnt ive youve youre theyre thats whats""",
+        hadnt couldnt wouldnt shouldnt ive youve youre theyre thats whats""",
     FUSED_TAIL: "not na ta nt ve re s",
     # These keep the hyphen that follows them.
     PREFIX: """anti arch bi co counter cross de e eco ex extra hyper inter intra macro mega micro
@@ -53,24 +54,38 @@ _ENGLISH = {
         its our their and but or so if when while however then also in on at for as what who why
         how please thanks do does did is are can""",
 }
-_LONGEST = 7  # With its list's number, an entry fits in eight bytes.
+_LONGEST = 8
 
 
 @cache
 def lexicon_of(english: bool) -> KeyTable:
-    """One table for all the lists: an entry is a list's number followed by the word."""
+    """One table for all the lists."""
     lists = [*_UNIVERSAL.items(), *(_ENGLISH.items() if english else ())]
-    entries = [chr(role) + word for role, words in lists for word in words.split()]
-    return table_of(keys_of(Strings.of(entries)))
+    entries = ((role, word) for role, words in lists for word in words.split())
+    roles, words = zip(*entries, strict=True)
+    keys = np.empty(len(words), np.uint64)
+    data = np.frombuffer(bytearray("".join(words), "ascii"), np.uint8)
+    _fill_keys(np.array(roles), data, starts_of(list(map(len, words))), keys)
+    return table_of(keys)
+
+
+@helper
+def _key(role: int, sketch: Bytes, start: int, end: int) -> np.uint64:
+    key = extend(EMPTY_KEY, role)
+    while start < end:
+        byte = sketch[start]
+        key = extend(key, byte + 32 * ((byte >= 65) & (byte <= 90)))  # In lower case.
+        start += 1
+    return key
+
+
+@kernel
+def _fill_keys(roles: Offsets, data: Bytes, starts: Offsets, keys: Keys) -> None:
+    for index in range(len(keys)):
+        keys[index] = _key(roles[index], data, starts[index], starts[index + 1])
 
 
 @helper
 def listed(lexicon: KeyTable, role: int, sketch: Bytes, start: int, end: int) -> bool:
     """Whether `sketch[start:end]` is in the list for `role`."""
-    if end - start > _LONGEST:
-        return False
-    entry = role
-    for index in range(end - start):
-        byte = sketch[start + index]
-        entry |= (byte + 32 * ((byte >= 65) & (byte <= 90))) << 8 * (index + 1)  # In lower case.
-    return find(lexicon, key_of_packed(entry, end - start + 1)) != ABSENT
+    return end - start <= _LONGEST and find(lexicon, _key(role, sketch, start, end)) != ABSENT
