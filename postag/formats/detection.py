@@ -47,6 +47,8 @@ def detect(path: FilePath, head: Chunk) -> str:
     named = named_by_extension(path)
     if named in (None, "conll", "tsv") and _is_conllu(lines):
         return "conllu"
+    if named == "tsv" and "\t" not in text and _with_header(lines):
+        return "csv"
     if named or not lines:
         return named or "tokens"
     if _JSON.fullmatch(lines[0]) or (lines[0].startswith(('{"', '["', '[["')) and len(rows) == 1):

@@ -71,6 +71,9 @@ class Layout:
             tags = width if header else free[0]
         if words == tags or words >= width:
             raise head.error("name the words' column with --word-column or word_column=", place)
+        if tags == width and _holds_prose(body, words):
+            cause = f"column {words + 1} holds running text, but a table has one word a row"
+            raise head.error(f"{cause}; save that column as a text file", place)
         if may_have_header and not header and _starts_with_names(body, tags):
             cause = "this row looks like a header; name its columns with --word-column and --column"
             raise head.error(cause, place)
@@ -104,6 +107,10 @@ def _find_header(rows: list[Row], chosen: list[str]) -> Row | None:
 
 def _has_padding(cells: list[str]) -> bool:
     return any(cell != cell.strip(" ") for cell in cells)
+
+
+def _holds_prose(rows: list[list[str]], column: int) -> bool:
+    return 2 * sum(len(cells[column].split()) > 3 for cells in rows if cells[column:]) > len(rows)
 
 
 def _is_id(cell: str) -> bool:

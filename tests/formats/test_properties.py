@@ -104,7 +104,7 @@ def test_a_plugin_is_plain_python(saved, tmp_path, monkeypatch):
     convert(saved("the/D dog/N\n"), tmp_path / "a.pipes")
     assert (tmp_path / "a.pipes").read_text() == "the|D dog|N\n"
     assert list(read_corpus(tmp_path / "a.pipes")) == [[("the", "D"), ("dog", "N")]]
-    with pytest.raises(PluginError, match="the format pipes failed on .*b.pipes"):
+    with pytest.raises(PluginError, match=r"the format pipes failed on .*b.pipes"):
         read_corpus(saved("the dog\n", "b.pipes"))
 
 

@@ -38,6 +38,7 @@ def test_spreadsheets_as_people_save_them(read, text, extension):
         ("a", "the\tD\ndog\tN\n\ngo\tV\n"),
         ("a", '"Word"\t"Tag"\n"the"\t"D"\n"dog"\t"N"\n\t\n"go"\t"V"\n'),
         ("a", "# sent_id = 1\nthe\tD\ndog\tN\n\n# sent_id = 2\ngo\tV\n"),
+        ("a.tsv", "word;tag\nthe;D\ndog;N\n\ngo;V\n"),
         ("a.tsv", "1\tthe\tD\n1\tdog\tN\n2\tgo\tV\n"),
         ("a.tsv", "1\tthe\tD\n2\tdog\tN\n\n1\tgo\tV\n"),
         ("a", "-DOCSTART- -X- O\n\nthe D B-NP\ndog N I-NP\n\ngo V B-VP\n"),
@@ -76,6 +77,7 @@ def test_empty_cells_are_not_annotated(read):
         ("word,tag\n,N\n", {}, ":2: column 1 has no word"),
         ('word,tag\n",P\na,D\n', {}, ":2: not CSV"),
         ('word,tag\n",P\na,D\n",P\n', {}, ":2: a quoted cell runs past its line"),
+        ("id,text\n1,The old dog runs.\n", {}, ":1: column 2 holds running text"),
         ("Wort,Wortart\na,D\nb,N\nc,V\n", {}, ":1: this row looks like a header"),
     ],
 )
