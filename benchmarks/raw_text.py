@@ -7,14 +7,7 @@ import postag
 from benchmarks.common import best_seconds, print_table, ud_file
 from postag.text.rules import EnglishTokenizer, UniversalTokenizer
 
-OTHERS = [
-    "hungarian_szeged",
-    "korean_gsd",
-    "tamil_ttb",
-    "turkish_imst",
-    "vietnamese_vtb",
-    "wolof_wtb",
-]
+OTHERS = ["hungarian_szeged", "korean_gsd", "tamil_ttb", "turkish_imst", "wolof_wtb"]
 
 
 class Sentence(NamedTuple):
@@ -24,12 +17,24 @@ class Sentence(NamedTuple):
     opens_paragraph: bool
 
 
-def read_gold(path):
+def words_of(lines, surface):
+    """The syntactic words, or else the tokens as written, with each multiword token whole."""
+    words, covered = [], 0
+    for number, form, *_ in (line.split("\t") for line in lines if line[0] != "#"):
+        if surface and "-" in number:
+            words.append(form)
+            covered = int(number.partition("-")[2])
+        elif number.isdigit() and int(number) > covered:
+            words.append(form)
+    return words
+
+
+def read_gold(path, surface=False):
     blocks = [block.split("\n") for block in path.read_text("utf-8").strip().split("\n\n")]
     return [
         Sentence(
             next(line.removeprefix("# text = ") for line in lines if line.startswith("# text = ")),
-            [line.split("\t")[1] for line in lines if line.split("\t")[0].isdigit()],
+            words_of(lines, surface),
             any(line.startswith("# newdoc") for line in lines),
             any(line.startswith(("# newdoc", "# newpar")) for line in lines),
         )
@@ -48,7 +53,6 @@ def f1(pairs):
 
 
 def token_f1(tokenizer, gold):
-    """Of syntactic words, so "do" and "n't" count as two."""
     found = ([word for words in tokenizer.tokenize(s.text) for word in words] for s in gold)
     return f1(zip(found, (sentence.words for sentence in gold), strict=True))
 
@@ -81,7 +85,7 @@ class NLTKTokenizer:
 
 
 def main():
-    gold = read_gold(ud_file("english_ewt", "test"))
+    gold = read_gold(ud_file("english_ewt", "test"))  # "do" and "n't" count as two tokens.
     english, text = EnglishTokenizer(), running_text(gold)
     tokens = english.batch(text).n_tokens
 
@@ -102,10 +106,12 @@ def main():
 
     rows = []
     for treebank in OTHERS:
-        other = read_gold(ud_file(treebank, "test"))
+        other = read_gold(ud_file(treebank, "test"), surface=True)
         scores = (token_f1(tokenizer, other) for tokenizer in (english, UniversalTokenizer()))
         rows.append([treebank, *(f"{100 * score:.2f}" for score in scores)])
-    print_table("Token F1 in other languages", ["Treebank", "english", "universal"], rows)
+    print_table(
+        "F1 of surface tokens in other languages", ["Treebank", "english", "universal"], rows
+    )
 
     calls = {"tokenizer.batch": english.batch, "postag.tag": postag.tag}
     rows = [

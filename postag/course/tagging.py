@@ -2,12 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from postag.course.data import Counters, Sentences, columns_of, counters_of, tag_counter
 from postag.errors import InputError
 from postag.taggers.base import Tagger
+from postag.taggers.hmm.counts import HMMCounts
 from postag.taggers.hmm.presets import LaplaceHMMTagger
+from postag.taggers.hmm.tag_counts import BOUNDARY, TagCounts
 from postag.taggers.most_frequent import MostFrequentTagger
+from postag.taggers.training_data import training_corpus
 from postag.taggers.word_counts import WordCounts
 from postag.text.corpus import Corpus, TaggedSentences
 
@@ -19,7 +23,12 @@ def baseline(test: Iterable[Sequence[str]], train: TaggedSentences) -> Sentences
 
 def viterbi(test: Iterable[Sequence[str]], train: TaggedSentences) -> Sentences:
     """Tag with a bigram HMM: Laplace smoothing, every tag a candidate, and an exact search."""
-    return _tagged(test, LaplaceHMMTagger.train(train))
+    counts = HMMCounts.of(training_corpus(train))
+    # The course ends a sentence with END alone, so the framework's own last step is not counted.
+    inner = counts.tags.trigrams[:, 2] != BOUNDARY
+    steps = TagCounts(counts.tags.trigrams[inner], counts.tags.counts[inner])
+    textbook: Mapping[str, Any] = LaplaceHMMTagger.preset
+    return _tagged(test, LaplaceHMMTagger(HMMCounts(counts.words, steps), **textbook))
 
 
 def compute_word_tag_counts(train: TaggedSentences) -> tuple[Counters, Counter[str]]:

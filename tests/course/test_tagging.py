@@ -67,6 +67,11 @@ def test_viterbi_on_brown(brown):
     assert scores == pytest.approx((0.9380, 0.9381, 0.2490), abs=0.002)
 
 
+def test_viterbi_is_the_plain_algorithm_on_unseen_words_too(brown):
+    train, test = brown[0][:5000], course.strip_tags(brown[1][:150])
+    assert course.viterbi(test, train) == plain_viterbi(test, train)
+
+
 def test_viterbi_traces_back(shared):
     train, gold = load(shared, "synthetic-training"), load(shared, "synthetic-dev")
     assert (
