@@ -47,6 +47,12 @@ def key_of(data: Bytes, start: int, end: int) -> np.uint64:
 
 
 @helper
+def key_of_packed(packed: int, length: int) -> np.uint64:
+    """`key_of` for a string of up to 8 bytes, given as one little-endian number."""
+    return extend(extend(extend(EMPTY_KEY, length), packed), 0)
+
+
+@helper
 def _row_for(table: KeyTable, key: np.uint64) -> np.uint64:
     """The row that holds `key`, or the empty row where it belongs."""
     mask = np.uint64(len(table) - 1)
