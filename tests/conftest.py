@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+import postag
+
 settings.register_profile(
     "postag",
     derandomize=True,
@@ -32,3 +34,14 @@ def toy():
         [("the", "D"), ("dog", "N"), ("runs", "V")],
         [("the", "D"), ("cat", "N"), ("sleeps", "V")],
     ]
+
+
+@pytest.fixture(scope="session")
+def sample():
+    """The English sample, for training."""
+    return postag.read_corpus(ROOT / "data" / "train.conllu")
+
+
+@pytest.fixture(scope="session")
+def held_out():
+    return postag.read_corpus(ROOT / "data" / "test.conllu")
