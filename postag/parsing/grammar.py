@@ -20,6 +20,7 @@ from postag.parsing.notation import Definition, format_definition, parse_definit
 from postag.parsing.rules import Rule, check_rules
 from postag.parsing.tree import Tree
 from postag.taggers.base import Tagger
+from postag.text.batch import Batch
 
 _TAGGER_LINE = "\n%tagger\n"  # Below it, a text file holds the tagger's model file in Base64.
 
@@ -51,6 +52,8 @@ class Grammar(PickledByArguments):
 
     def __attrs_post_init__(self) -> None:
         check_rules(self.rules, self.start)
+        if self.tagger is not None:  # One that has no marginals is refused now, not when parsing.
+            self.tagger.query_lattice(Batch.of([]))
 
     @classmethod
     def from_text(cls, text: str, start: str | None = None) -> "Grammar":

@@ -17,8 +17,10 @@ from postag.text.batch import Batch
 UNSEEN = "unseen word"  # No token has a space, so no word of a text is taken for a class.
 
 GUESS_WEIGHT = 0.5  # A word's spelling counts like this many sightings of the word itself.
-LEAST_SHARE = 1e-3  # Of a word's best tag. Less likely tags cost time and add no accuracy.
-DOUBT = 1e-4  # The chance left to what the tagger, and then the word itself, seem to rule out.
+LEAST_SHARE = 3e-4  # Of a word's best tag. Less likely tags cost time and add no accuracy.
+TRUST = 0.6  # Below 1, because the grammar looks at a word's neighbours again.
+DOUBT = 0.1  # No tag is lost because the tagger rules it out.
+STRAY = 1e-8  # The chance of a symbol that no word of the class has had.
 
 # How the Penn Treebank spells what people type. A straight quote opens and closes in turn.
 PENN_SPELLINGS = {
@@ -87,7 +89,7 @@ class Lexicon:
             return self._rules.take(rows)
         firsts = set(batch.sentence_starts.tolist())
         classes = [self._class_of(word, token in firsts) for token, word in enumerate(words)]
-        guesses = _normalized(self._counts(np.array(classes, np.int64)) + DOUBT**2 * self._priors)
+        guesses = _normalized(self._counts(np.array(classes, np.int64)) + STRAY * self._priors)
         shares = _normalized(self._counts(rows) + GUESS_WEIGHT * self._sighting * guesses)
         if self._tagger is not None:
             shares = self._tagged(self._tagger, batch, shares)
@@ -114,7 +116,7 @@ class Lexicon:
         return table
 
     def _tagged(self, tagger: Tagger, batch: Batch, shares: Floats) -> Floats:
-        """Give each tag the tagger's probability, and split that among its symbols as before."""
+        """Move each tag towards the tagger's probability. Its symbols keep their proportions."""
         lattice = tagger.query_lattice(batch)
         marginals = np.zeros((batch.n_tokens, len(tagger.tagset) + 1))
         marginals[lattice.candidates.tokens, lattice.candidates.tags] = lattice.marginals()
@@ -122,7 +124,8 @@ class Lexicon:
         totals = np.bincount(cells.ravel(), shares.ravel(), marginals.size)
         # A symbol that the tagger has no tag for keeps what the grammar gives it.
         marginals[:, -1] = totals.reshape(marginals.shape)[:, -1]
-        return _normalized(shares * (marginals.ravel()[cells] / totals[cells] + DOUBT))
+        ratios = marginals.ravel()[cells] / totals[cells]
+        return _normalized(shares * (ratios + DOUBT) ** TRUST)
 
 
 def _normalized(table: Floats) -> Floats:

@@ -27,7 +27,7 @@ from postag.taggers.base import Tagger
 from postag.text.batch import Batch
 from postag.threads import ordered_map
 
-BEAM = 8.0  # On development trees, a wider beam is slower and no more accurate.
+BEAM = 10.0  # On development trees, a wider beam is slower and no more accurate.
 MOST_WORDS = 300  # Time is cubic. The Penn Treebank's longest sentence has 249 words.
 MOST_TREES = 10_000
 SPARE = 1000  # Derivations tried for each tree wanted: in a refined grammar, some give the same.

@@ -1,8 +1,8 @@
 """Trees whose labels say more and whose nodes have two children at most, and the way back.
 
 A refined label is `LABEL^marks^PARENT`. A node that binarisation adds is the beginning of such a
-phrase, and remembers only its last child: `@LAST|LABEL^marks^PARENT`. Most marks follow Klein and
-Manning's for the Penn Treebank, and do nothing in a treebank with other labels.
+phrase, and remembers only its last child: `@LAST|LABEL^marks^PARENT`. The marks for verbs follow
+Klein and Manning's for the Penn Treebank, and do nothing in a treebank with other labels.
 """
 
 import re
@@ -15,6 +15,7 @@ from postag.parsing.tree import Nodes, Tree
 HIDDEN = "@"
 
 _RESERVED = re.compile(r"[%^@|\[]")
+_HEADED_BY_VERBS = ("VP", "S")
 _FINITE = ("VBD", "VBP", "VBZ", "MD")
 
 
@@ -54,9 +55,9 @@ def refined(tree: Tree, own_tags: Set[tuple[str, str]] = frozenset()) -> Tree:
             return _Marked(label, marks, list(node.children), True, verb, is_verb)
         verbs = [part.verb for part in parts if part.is_tag]
         verbs += [part.verb for part in parts if part.label == "VP"]
-        verb = next(filter(None, verbs), "") if label in ("VP", "S") else ""
+        verb = next(filter(None, verbs), "") if label in _HEADED_BY_VERBS else ""
         has_verb = any(part.has_verb for part in parts)
-        marks = "+".join(filter(None, [verb, *_marks(label, parts, has_verb)]))
+        marks = verb if label in _HEADED_BY_VERBS else "verbal" * has_verb
         return _Marked(label, marks, [part.under(label) for part in parts], False, verb, has_verb)
 
     root = tree.fold(of_node, of_word)
@@ -78,19 +79,6 @@ def restored(tree: Tree) -> Tree:
 def plain_label(label: str) -> str | None:
     """The label as it was, or None for a node that was added."""
     return None if label.startswith(HIDDEN) else unquote(label.partition("^")[0])
-
-
-def _marks(label: str, parts: list[_Marked], has_verb: bool) -> list[str]:
-    labels = [part.label for part in parts]
-    holds = {
-        "unary": len(parts) == 1 and not parts[0].is_tag,
-        "verbal": has_verb and label not in ("VP", "S"),
-        "base": label == "NP" and all(part.is_tag for part in parts),
-        "nested": label == "NP" and labels[-1:] == ["NP"],
-        "possessive": labels[-1:] == ["POS"],
-        "joined": "CC" in labels[1:-1],
-    }
-    return [mark for mark, is_true in holds.items() if is_true]
 
 
 def _escaped(text: str) -> str:

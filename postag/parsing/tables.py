@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from postag.arrays import Floats, Offsets, rows_of, starts_of
 from postag.parsing.rules import Rule, Word
+from postag.text.strings import nfc
 
 Numbers: TypeAlias = NDArray[np.uint32]  # Unsigned, so that kernels need not test for -1.
 _Row: TypeAlias = tuple[int, int, int, float]  # Parent, first child, second child, probability.
@@ -55,11 +56,14 @@ class Tables:
         words: dict[str, int] = {}
         lexical, unary, binary = list[_Row](), list[_Row](), list[_Row]()
 
+        def number_of(word: Word) -> int:
+            return words.setdefault(nfc(word.text), len(words))
+
         def symbol_of(child: str | Word | tuple[int, int]) -> int:
             if child not in symbols:
                 symbols[child] = len(symbols)
                 if isinstance(child, Word):
-                    lexical.append((symbols[child], words.setdefault(child.text, len(words)), 0, 1))
+                    lexical.append((symbols[child], number_of(child), 0, 1))
                 elif isinstance(child, tuple):
                     binary.append((symbols[child], *child, 1))
             return symbols[child]
@@ -74,7 +78,7 @@ class Tables:
                     left = symbol_of((left, symbol_of(child)))
                 binary.append((parent, left, symbol_of(last), probability))
             elif isinstance(last, Word):
-                lexical.append((parent, words.setdefault(last.text, len(words)), 0, probability))
+                lexical.append((parent, number_of(last), 0, probability))
             else:
                 unary.append((parent, symbol_of(last), 0, probability))
         labels = tuple(symbol if isinstance(symbol, str) else None for symbol in symbols)
