@@ -1,7 +1,7 @@
 """The CRF's weights, as kernels read and change them: one row of tag weights for each feature.
 
-Most features meet few tags, and their rows are sparse: tag, weight, tag, weight. A row that fills up
-becomes dense, one weight for every tag, and is then added eight at a time. All rows lie in one pool.
+Most features meet few tags, and their rows are sparse: tag, weight, tag, weight. A row that fills
+up becomes dense, one weight a tag, and is then added eight at a time. All rows lie in one pool.
 """
 
 from typing import Any, NamedTuple

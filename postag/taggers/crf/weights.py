@@ -26,8 +26,8 @@ LARGEST_WEIGHT = 1e6
 class FeatureWeights(PickledByArguments):
     """The feature `keys[f]` has a weight for `sizes[f]` tags, and zero for all the others.
 
-    `tags` and `values` hold those weights, feature after feature. `transitions[previous, tag]` has a
-    last row and column for the sentence boundary.
+    `tags` and `values` hold those weights, feature after feature. `transitions[previous, tag]` has
+    a last row and column for the sentence boundary.
     """
 
     keys: Keys = attrs.field(converter=frozen_keys)

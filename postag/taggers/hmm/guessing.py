@@ -1,7 +1,7 @@
 """The kernels that guess a word's tags from its spelling.
 
-A *clue* is something that words share: a shape with a suffix, a shape with a prefix, or a lower-case
-form. Each clue has the tag counts of the training words that show it.
+A *clue* is something that words share: a shape with a suffix, a shape with a prefix, or a form in
+lower case. Each clue has the tag counts of the training words that show it.
 """
 
 from typing import NamedTuple

@@ -9,6 +9,7 @@ from postag.errors import OptionError
 from postag.smoothers.base import Smoother
 from postag.smoothers.laplace import LaplaceSmoother
 from postag.smoothers.maximum_likelihood import MaximumLikelihoodSmoother
+from postag.taggers.hmm.counts import HMMCounts
 from postag.taggers.hmm.tagger import HMMTagger
 from postag.taggers.hmm.unseen import SharedUnknownModel, UnseenWordModel
 from postag.text.corpus import TaggedSentences
@@ -47,7 +48,7 @@ class LaplaceHMMTagger(HMMTagger):
     @classmethod
     def train(
         cls,
-        corpus: TaggedSentences,
+        corpus: TaggedSentences | HMMCounts,
         *,
         alpha: float | None = None,
         order: int | None = None,

@@ -79,7 +79,7 @@ class HMMTagger(LatticeTagger):
     @classmethod
     def train(
         cls,
-        corpus: TaggedSentences,
+        corpus: TaggedSentences | HMMCounts,
         *,
         order: int | None = None,
         smoother: Smoother | None = None,
@@ -88,8 +88,8 @@ class HMMTagger(LatticeTagger):
         unseen: UnseenWordModel | None = None,
         decoder: Decoder | None = None,
     ) -> Self:
-        """Count a corpus. `smoother` serves transitions and emissions alike, unless they have their
-        own. An option left out keeps the default of the class."""
+        """Count a corpus, or take its counts. `smoother` serves transitions and emissions alike,
+        unless they have their own. An option left out keeps the default of the class."""
         options: dict[str, Any] = {
             "order": order,
             "transition_smoother": transition_smoother or smoother,
@@ -98,7 +98,8 @@ class HMMTagger(LatticeTagger):
             "decoder": decoder,
         }
         chosen = {name: value for name, value in options.items() if value is not None}
-        return cls(HMMCounts.of(training_corpus(corpus)), **{**cls.preset, **chosen})
+        counts = corpus if isinstance(corpus, HMMCounts) else HMMCounts.of(training_corpus(corpus))
+        return cls(counts, **{**cls.preset, **chosen})
 
     @classmethod
     def of_probabilities(

@@ -1,0 +1,184 @@
+import io
+import json
+import os
+import zipfile
+from pathlib import Path
+
+import attrs
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import postag
+from postag import storage
+from postag.errors import ModelFileError, OutputError, PostagError
+from postag.registry import parts
+
+STORED = Path(__file__).parent / "models" / "1"
+KINDS = ["most-frequent", "hmm", "hmm-laplace", "hmm-mle", "hmm-by-hand", "crf"]
+WORDS = ["the", "fox", "runs"]
+
+
+def members_of(kind):
+    with zipfile.ZipFile(STORED / f"{kind}.postag") as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def write(path, members, compression=zipfile.ZIP_STORED):
+    with zipfile.ZipFile(path, "w", compression) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return path
+
+
+def npy(array):
+    file = io.BytesIO()
+    np.save(file, array)
+    return file.getvalue()
+
+
+def works_or_is_refused(path):
+    try:
+        tagger = postag.load(path)
+    except PostagError as error:
+        return str(path) in str(error)
+    if isinstance(tagger, postag.LatticeTagger):
+        assert tagger.n_best(WORDS, 2)
+    return len(tagger.tag(WORDS)) == len(tagger.tag_many([WORDS])[0]) == 3
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_models_of_format_1_open_and_score_as_they_did(kind):
+    """Never make these files again: they stand for the ones that users have."""
+    tagger = postag.load(STORED / f"{kind}.postag")
+    expected = json.loads((STORED / "expected.json").read_text())[kind]
+    assert tagger.tag(WORDS) == expected["tags"]
+    if "marginals" in expected:
+        assert tagger.marginals(WORDS)[1] == pytest.approx(expected["marginals"], abs=1e-5)
+
+
+@pytest.mark.parametrize("name", ["most-frequent", "hmm", "hmm-laplace", "hmm-mle", "crf"])
+def test_round_trip(name, sample, held_out, tmp_path):
+    tagger = postag.train(name, sample)
+    tagger.save(tmp_path / "m.postag")
+    loaded = postag.load(tmp_path / "m.postag")
+    assert type(loaded) is type(tagger)
+    assert loaded.tag_many(held_out.words()) == tagger.tag_many(held_out.words())
+    assert storage.saved_bytes(loaded) == (tmp_path / "m.postag").read_bytes()
+
+
+@attrs.frozen
+class Holder:
+    _value: object
+
+
+@pytest.fixture
+def registered(monkeypatch):
+    monkeypatch.setitem(parts._classes, "holder", Holder)
+
+
+def test_every_kind_of_value(registered, tmp_path):
+    value = [None, True, 2**70, -float("inf"), "\ud800", b"\0", {("a", 1): {2}}, frozenset("ab")]
+    storage.save(Holder([value, Holder(np.zeros((900, 900)))]), tmp_path / "m")
+    loaded, inner = storage.load(tmp_path / "m", Holder)._value
+    assert loaded == value
+    assert inner._value.shape == (900, 900)
+    assert not inner._value.flags.writeable
+
+
+def test_what_cannot_be_saved_leaves_the_old_file(registered, toy, tmp_path, monkeypatch):
+    class Nameless(postag.LaplaceSmoother):
+        pass
+
+    path = write(tmp_path / "m", {})
+    old = path.read_bytes()
+    with pytest.raises(ModelFileError, match=r"Nameless.*smoothers.register"):
+        postag.HMMTagger.train(toy, smoother=Nameless()).save(path)
+    with pytest.raises(ModelFileError, match="cannot save a ndarray"):
+        storage.save(Holder(np.array([object()])), path)
+
+    def full_disk(descriptor):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full_disk)
+    with pytest.raises(OutputError, match="No space left"):
+        postag.train("hmm", toy).save(path)
+    assert path.read_bytes() == old
+    assert list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda m: {"other.txt": b""}, "not a postag model"),
+        (lambda m: m | {"postag.json": b'{"version": 2}'}, "newer postag"),
+        (lambda m: m | {"postag.json": b"[" * 100_000}, "damaged"),
+        (lambda m: m | {"postag.json": m["postag.json"].replace(b'"hmm"', b'"os:system"')}, "plug"),
+        (lambda m: m | {"0.npy": npy(np.array([print]))}, "unknown type"),
+        (
+            lambda m: m | {"0.npy": npy(np.zeros(1)).replace(b"(1,), }   ", b"(9999,), }")},
+            "damaged",
+        ),
+    ],
+)
+def test_foreign_edited_and_newer_files(change, message, tmp_path):
+    with pytest.raises(ModelFileError, match=message):
+        postag.load(write(tmp_path / "m", change(members_of("hmm"))))
+
+
+def test_sizes_are_checked_before_unpacking(tmp_path):
+    members = members_of("hmm") | {"0.npy": bytes(20_000_000)}
+    with pytest.raises(ModelFileError, match="would unpack to"):
+        postag.load(write(tmp_path / "m", members, zipfile.ZIP_DEFLATED))
+
+
+def test_missing_and_truncated_files(tmp_path):
+    with pytest.raises(ModelFileError, match="no such file; the built-in models are en"):
+        postag.load("english")
+    with pytest.raises(ModelFileError, match="cannot read"):
+        postag.load(tmp_path)
+    (tmp_path / "m").write_bytes((STORED / "crf.postag").read_bytes()[:-30])
+    with pytest.raises(ModelFileError, match="cut short"):
+        postag.load(tmp_path / "m")
+
+
+@given(st.sampled_from(KINDS), st.data())
+def test_changed_bytes(tmp_path, kind, data):
+    content = bytearray((STORED / f"{kind}.postag").read_bytes())
+    content[data.draw(st.integers(0, len(content) - 1))] = data.draw(st.integers(0, 255))
+    (tmp_path / "m").write_bytes(content)
+    assert works_or_is_refused(tmp_path / "m")
+
+
+@settings(max_examples=400)
+@given(st.sampled_from(KINDS), st.data())
+def test_changed_arrays(tmp_path, kind, data):
+    members = members_of(kind)
+    name = data.draw(st.sampled_from([name for name in members if name.endswith(".npy")]))
+    array = np.load(io.BytesIO(members[name]))
+    edited, value = array.copy(), data.draw(st.sampled_from([-3, -2, -1, 0, 1, 3, 4, 2**31 - 1]))
+    edited.flat[data.draw(st.integers(0, array.size - 1))] = np.int64(value).astype(array.dtype)
+    others = [array[1:], array[:0], array[None], array[::-1], array * np.nan, array.flat[0]]
+    members[name] = npy(data.draw(st.just(edited) | st.sampled_from(others)))
+    assert works_or_is_refused(write(tmp_path / "m", members))
+
+
+def places_in(node):
+    for key, child in node.items() if isinstance(node, dict) else enumerate(node):
+        yield node, key
+        if isinstance(child, dict | list):
+            yield from places_in(child)
+
+
+@settings(max_examples=400)
+@given(st.sampled_from(KINDS), st.data())
+def test_changed_descriptions(tmp_path, kind, data):
+    members = members_of(kind)
+    index = json.loads(members["postag.json"])
+    places = list(places_in(index))
+    node, key = places[data.draw(st.integers(0, len(places) - 1))]
+    values = [None, True, -1, 0, 1e308, "", "hmm", {"tuple": []}, {"float": "nan"}, {"dict": []}]
+    parts_of_it = [parent[name] for parent, name in places]
+    node[key] = json.loads(json.dumps(data.draw(st.sampled_from(values + parts_of_it))))
+    assert works_or_is_refused(write(tmp_path / "m", members | {"postag.json": json.dumps(index)}))
