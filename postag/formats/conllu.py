@@ -96,7 +96,7 @@ class ConlluFormat(Format):
             return self  # Any other name is for the input, which is in another format.
         present = attrs.evolve(self, column="upos").read(head).tagset if head else ()
         column = column_for(tagset, present) if by_model else "upos"
-        if column == "upos" and not _are_universal(tagset):
+        if column == "upos" and tagset and not _are_universal(tagset):
             note = "these tags are not Universal Dependencies' own, and go to the UPOS column"
             warnings.warn(f"{note}; --column xpos or column= names another", stacklevel=1)
         return attrs.evolve(self, column=column)

@@ -107,7 +107,7 @@ def shown(path: FilePath) -> str:
 
 
 def extension_of(path: FilePath) -> str:
-    """ "conllu" for "Train.CONLLU.gz"."""
+    """The extension before any compression's, in lower case and without its dot."""
     file = Path(os.fspath(path).lower())
     return Path(file.stem if file.suffix in COMPRESSIONS else file).suffix[1:]
 

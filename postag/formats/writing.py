@@ -19,6 +19,7 @@ from postag.formats.sources import (
     STANDARD_STREAM,
     Paths,
     expand,
+    extension_of,
     needs_bom,
     through_compression,
     total_size,
@@ -83,7 +84,9 @@ def rewrite(
     with writing(output, files) as write, progress("Working", total_size(files)) as advance:
         is_shown = output == STANDARD_STREAM and sys.stdout.isatty()
         is_styled = isinstance(to, Format) and to.is_styled
-        to = to or named_by_extension(output)
+        # The input's own extension asks for its format: a .conll file may hold CoNLL-U.
+        if to is None and set(map(extension_of, files)) != {extension_of(output)}:
+            to = named_by_extension(output)
         for size, data in _rewritten(pieces, reader, to, change, workers, len(files)):
             write(_CONTROL.sub(_spelled_out, data) if is_shown and not is_styled else data)
             if not is_shown:
@@ -163,13 +166,10 @@ def _writer_for(
     if not needed <= writer.holds:
         lacking = " or ".join(sorted(needed - writer.holds)).replace("n_best", "n-best lists")
         raise OptionError(f"{writer.name} cannot hold {lacking}; try {next(fallbacks).name}")
-    is_same = type(writer) is type(first.format)
-    if is_same:
-        writer = first.format
-    tagset = change.tagset if change else () if is_same else first.read().tagset
-    if not tagset:
-        return writer if is_same else attrs.evolve(writer, column=None)
-    return writer.for_tags(tagset, first.chunk if is_same else None, change is not None)
+    if type(writer) is not type(first.format):
+        tagset = change.tagset if change else first.read().tagset
+        return writer.for_tags(tagset, None, change is not None)
+    return first.format.for_tags(change.tagset, first.chunk, True) if change else first.format
 
 
 def _spelled_out(control: re.Match[bytes]) -> bytes:

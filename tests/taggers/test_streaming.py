@@ -70,6 +70,12 @@ def test_conllu_changes_in_one_column_only(tagged):
     assert tagged(sentence("X", "Y"), column="xpos") == sentence("X", "DET")
 
 
+def test_the_inputs_extension_on_the_output_keeps_the_format(tagger, tmp_path):
+    (tmp_path / "a.conll").write_text(sentence())
+    Tagging(tagger).files(tmp_path / "a.conll", tmp_path / "b.conll")
+    assert (tmp_path / "b.conll").read_text() == sentence("DET")
+
+
 def test_penn_tags_go_to_xpos_and_other_strange_ones_are_announced(tagged):
     penn, own = (postag.train("most-frequent", [[("a", tag)]]) for tag in ("DT", "D"))
     assert tagged(sentence(), model=penn) == sentence(xpos="DT")
