@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from postag.api import load as load
     from postag.api import tag as tag
     from postag.api import train as train
+    from postag.arrays import Floats as Floats
+    from postag.arrays import Ids as Ids
     from postag.decoders.base import Decoder as Decoder
     from postag.decoders.posterior import PosteriorDecoder as PosteriorDecoder
     from postag.decoders.viterbi import ViterbiDecoder as ViterbiDecoder
@@ -50,8 +52,8 @@ if TYPE_CHECKING:
     from postag.taggers.crf.tagger import CRFTagger as CRFTagger
     from postag.taggers.crf.word_features import WordFeatures as WordFeatures
     from postag.taggers.distillation import distill as distill
-    from postag.taggers.hmm.tagger import HMMTagger as HMMTagger
     from postag.taggers.hmm.suffixes import SuffixModel as SuffixModel
+    from postag.taggers.hmm.tagger import HMMTagger as HMMTagger
     from postag.taggers.hmm.unseen import SeenOnceModel as SeenOnceModel
     from postag.taggers.hmm.unseen import SharedUnknownModel as SharedUnknownModel
     from postag.taggers.hmm.unseen import UnseenWordModel as UnseenWordModel
@@ -63,8 +65,6 @@ if TYPE_CHECKING:
     from postag.text.corpus import TaggedSentences as TaggedSentences
     from postag.text.tokenizer import Token as Token
     from postag.text.tokenizer import Tokenizer as Tokenizer
-    from postag.arrays import Floats as Floats
-    from postag.arrays import Ids as Ids
 
 _SUBMODULES = (
     "collocations",

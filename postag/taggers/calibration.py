@@ -4,8 +4,6 @@ import math
 from collections.abc import Sequence
 from itertools import pairwise
 
-import numpy as np
-
 from postag.arrays import Mask
 from postag.lattice import Lattice
 from postag.taggers.base import Tagger

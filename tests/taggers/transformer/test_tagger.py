@@ -56,9 +56,10 @@ def test_it_conforms(encoder):
     check_tagger(postag.TransformerTagger, encoder=encoder, passes=30, rate=0.01)
 
 
-def test_a_sentence_longer_than_the_window_is_tagged_whole(tagger, sample):
+def test_a_sentence_longer_than_the_window_is_tagged_whole(encoder, sample):
     joined = [[token for sentence in sample for token in sentence]]
-    assert postag.evaluate(tagger, joined).accuracy > 0.6
+    tagger = postag.train("transformer", joined, encoder=encoder, passes=60, rate=0.01)
+    assert postag.evaluate(tagger, joined).accuracy > 0.85
     assert len(tagger.tag(["", " ", "\ud800", "x" * 10**6, "[SEP]", "\u200b"])) == 6
 
 
