@@ -28,7 +28,7 @@ DEFAULT_TAGGER = "crf"
 @click.option(
     "--untagged", multiple=True, metavar="FILE", help="Text for an HMM to learn from by Baum-Welch."
 )
-@click.option("--iterations", type=click.IntRange(1), default=3, metavar="N", help="Of Baum-Welch.")
+@click.option("--iterations", type=click.IntRange(1), default=1, metavar="N", help="Of Baum-Welch.")
 @options.format
 @options.column
 @options.word_column

@@ -25,6 +25,7 @@ from postag.text.batch import Batch
 from postag.text.corpus import Corpus, TaggedSentences
 
 PASSES, RATE, DROPOUT = 10, 0.3, 0.2
+CONTINUING_RATE = 0.04  # A higher one gains little on the new text, and forgets more of the old.
 WITHIN = 6.0  # In the weights' own scale, so that the temperature cannot change the best path.
 
 
@@ -112,7 +113,7 @@ class CRFTagger(ScoreTableTagger):
         *,
         dev: TaggedSentences | None = None,
         passes: int = PASSES,
-        rate: float = RATE / 2,
+        rate: float = CONTINUING_RATE,
         dropout: float = DROPOUT,
     ) -> Self:
         """Go on from these weights, on corrections or a new domain. It may bring new tags."""

@@ -40,6 +40,7 @@ RARE_CASE_STRENGTH = 16.0  # A rare word is among those forms itself, so they co
 SMALLEST_SHARE = 1 / 500  # A tag that is less likely than this, beside the best, is no candidate.
 MOST_CANDIDATES = 24
 USUAL_CANDIDATES = 4
+UNSEEN_COUNT = 1e-3  # Of any one unseen word. It moves a sentence's likelihood, never its tags.
 
 
 class Clues(NamedTuple):
@@ -110,7 +111,7 @@ def candidates_of_words(guesser: Guesser, words: Strings) -> Candidates:
         if ids[word] == ABSENT:
             _spell(clues.characters, data, word_starts[word], word_ends[word], keys)
             _guess(clues, keys, rows, UNSEEN_CASE_STRENGTH)
-            end = _emit(clues, rows[0], 1.0, MOST_CANDIDATES, tags, scores, end)
+            end = _emit(clues, rows[0], UNSEEN_COUNT, MOST_CANDIDATES, tags, scores, end)
         else:
             end = _copy(known, np.uint32(ids[word]), tags, scores, end)
         starts[word + 1] = end

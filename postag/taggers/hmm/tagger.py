@@ -135,11 +135,12 @@ class HMMTagger(LatticeTagger):
             raise OptionError("an HMM written by hand has no counts to add to")
         return attrs.evolve(self, counts=self.counts + HMMCounts.of(training_corpus(corpus)))
 
-    def reestimated(self, sentences: Iterable[Sequence[str]], iterations: int = 3) -> Self:
+    def reestimated(self, sentences: Iterable[Sequence[str]], iterations: int = 1) -> Self:
         """Baum-Welch: learn from untagged sentences, by counting the tags that the model expects.
 
         Those counts are added to the counts of a trained model, and replace the probabilities of
         one written by hand. It stops early rather than let the sentences' likelihood fall.
+        Further iterations raise the likelihood, but seldom a trained model's accuracy.
         """
         if iterations < 1:
             raise OptionError(f"iterations must be 1 or more, not {iterations}")
