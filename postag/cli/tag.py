@@ -5,6 +5,7 @@ import sys
 import click
 
 from postag.cli import options
+from postag.cli.printing import say
 
 
 @click.command("tag")
@@ -25,6 +26,7 @@ from postag.cli import options
     "--n-best", type=click.IntRange(1), metavar="N", help="List each sentence's N best taggings."
 )
 @options.workers
+@click.option("--scheduler", metavar="ADDRESS", help="Tag files on a Dask cluster, into -o FOLDER.")
 def command(
     files: tuple[str, ...],
     text: str | None,
@@ -41,6 +43,7 @@ def command(
     confidence: bool,
     n_best: int | None,
     workers: int,
+    scheduler: str | None,
 ) -> None:
     """Tag files, standard input or --text.
 
@@ -55,7 +58,7 @@ def command(
     from postag.formats import Chunk, read_lexicon
     from postag.taggers.streaming import Tagging
 
-    if output != "-":
+    if output != "-" and scheduler is None:
         check_writable(output, filter(None, [model, lexicon]))
     if text is not None:
         format = format or "text"
@@ -67,7 +70,12 @@ def command(
         confidence=confidence,
         n_best=n_best or 0,
     )
-    if text is None:
+    if scheduler is not None:
+        from postag.integrations.dask import tag_files
+
+        done = tag_files(tagging, files, output, scheduler, reader=reader, to=to, workers=workers)
+        say(str(done))
+    elif text is None:
         tagging.files(files or "-", output, reader=reader, to=to, workers=workers)
     else:
         is_shown = to is None and output == "-" and sys.stdout.isatty()

@@ -50,7 +50,7 @@ class HMMTagger(LatticeTagger):
     emission_smoother: Smoother = MaximumLikelihoodSmoother()
     unseen: UnseenWordModel = SuffixModel()
     by_hand: bool = False  # Then the counts are probabilities already, and are not smoothed.
-    decoder: Decoder = attrs.field(default=ViterbiDecoder(beam=7.0), kw_only=True)
+    decoder: Decoder = attrs.field(default=ViterbiDecoder(beam=4.0), kw_only=True)
 
     transitions: Transitions = attrs.field(init=False, repr=False)
     emissions: Emissions = attrs.field(init=False, repr=False)
@@ -97,6 +97,10 @@ class HMMTagger(LatticeTagger):
             "unseen": unseen,
             "decoder": decoder,
         }
+        if options["transition_smoother"] and not decoder:
+            options["decoder"] = (
+                ViterbiDecoder()
+            )  # The beam suits only the usual, mild transitions.
         chosen = {name: value for name, value in options.items() if value is not None}
         counts = corpus if isinstance(corpus, HMMCounts) else HMMCounts.of(training_corpus(corpus))
         return cls(counts, **{**cls.preset, **chosen})

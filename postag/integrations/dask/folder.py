@@ -1,0 +1,112 @@
+"""A folder of results: where each goes, and which are finished."""
+
+import hashlib
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from postag.errors import InputError, OutputError
+from postag.files import FilePath, check_writable, replacing
+from postag.formats.base import formats
+from postag.formats.detection import named_by_extension
+from postag.formats.sources import COMPRESSIONS, STANDARD_STREAM, expand
+
+JOURNAL = ".postag-finished"
+"""A line for each finished file: a digest of its name, then one of all that it was made from."""
+
+_DRAFT = re.compile(r"\.(.+)\.[0-9a-f]{8}\.part")
+
+
+class Item(NamedTuple):
+    source: Path
+    target: Path
+    key: str
+    stamp: str
+
+
+class Folder:
+    """A result is finished if it exists, and came from the file as it is now and the same job."""
+
+    def __init__(self, path: FilePath, inputs: Sequence[FilePath], to: str | None) -> None:
+        if path == STANDARD_STREAM or not inputs or STANDARD_STREAM in inputs:
+            raise OutputError("a cluster tags files into a folder; name the files, and -o FOLDER")
+        self.path = _absolute(path)
+        self._journal = self.path / JOURNAL
+        sources = list(dict.fromkeys(map(_absolute, expand(inputs))))
+        named = list(map(_absolute, inputs))
+        if any(self.path.resolve().is_relative_to(one.resolve()) for one in named):
+            raise OutputError(f"{path}: is part of the input; name a folder outside it")
+        root = os.path.commonpath([one if one.is_dir() else one.parent for one in named])
+        originals = {source.resolve() for source in sources}
+        self._sources: dict[Path, Path] = {}
+        for source in sources:
+            if not source.is_file():
+                raise InputError("workers can read only ordinary files", source)
+            name = source.relative_to(root).with_name(_result_name(source, to))
+            if (self.path / name).resolve() in originals:
+                raise OutputError(f"{self.path / name}: is also the input; name another folder")
+            if (other := self._sources.setdefault(name, source)) != source:
+                raise OutputError(f"{other} and {source} would both be written to {name}")
+
+    def __len__(self) -> int:
+        return len(self._sources)
+
+    def start(self, job: str) -> list[Item]:
+        """Make the folders, and list what is left to do for the job with this fingerprint."""
+        for folder in self._folders():
+            try:
+                folder.mkdir(parents=True, exist_ok=True)
+            except OSError as error:
+                raise OutputError(f"{folder}: cannot make this folder: {error.strerror}") from error
+        lines = self._journal.read_text("ascii", "replace") if self._journal.exists() else ""
+        stamps = dict(re.findall(r"(\w+) (\w+)\n", lines, re.ASCII))
+        left = []
+        for name, source in self._sources.items():
+            status, target = source.stat(), self.path / name
+            stamp = _digest(job, str(source), status.st_size, status.st_mtime_ns)
+            item = Item(source, target, _digest(str(name)), stamp)
+            if not (stamps.get(item.key) == stamp and target.is_file()):
+                check_writable(target)
+                stamps.pop(item.key, None)  # The run may die between a new result and its line.
+                left.append(item)
+        with replacing(self._journal) as file:
+            file.write("".join(f"{key} {stamp}\n" for key, stamp in stamps.items()).encode())
+        return left
+
+    def finish(self, item: Item) -> None:
+        with self._journal.open("a", encoding="ascii") as file:
+            file.write(f"{item.key} {item.stamp}\n")
+
+    def sweep(self) -> None:
+        """Remove the drafts of these results that killed workers have left."""
+        ours = {(self.path / name.parent, name.name[:50]) for name in self._sources}
+        for folder in self._folders():
+            for path in folder.iterdir():
+                if (draft := _DRAFT.fullmatch(path.name)) and (folder, draft[1]) in ours:
+                    path.unlink(missing_ok=True)
+
+    def _folders(self) -> list[Path]:
+        return sorted({self.path / name.parent for name in self._sources})
+
+
+def _result_name(source: Path, to: str | None) -> str:
+    """The file's own name, unless its extension would name the wrong format."""
+    own = named_by_extension(source)
+    if to == own or (to is None and own and "tags" in formats[own].holds):
+        return source.name
+    compression = source.suffix if source.suffix.lower() in COMPRESSIONS else ""
+    plain = Path(source.name.removesuffix(compression))
+    stem = plain.stem if own or plain.suffix.lower() == ".txt" else plain.name
+    return f"{stem}.{to if to and to.isalnum() else 'txt'}{compression}"
+
+
+def _absolute(path: FilePath) -> Path:
+    """Workers have their own working folder. A link to a file keeps the name that it was given."""
+    given = Path(path)
+    return given.resolve() if given.is_dir() else given.parent.resolve() / given.name
+
+
+def _digest(*values: object) -> str:
+    return hashlib.sha256(ascii(values).encode()).hexdigest()[:32]

@@ -1,0 +1,32 @@
+# mypy: disable-error-code="import-not-found, import-untyped"
+"""A postag tagger wherever NLTK expects one of its own."""
+
+from collections.abc import Iterable, Sequence
+
+from postag.api import load
+from postag.errors import MissingExtraError
+from postag.files import FilePath
+from postag.taggers.base import Tagger
+
+try:
+    from nltk.tag.api import TaggerI
+except ModuleNotFoundError as error:
+    raise MissingExtraError.of("nltk") from error
+
+__all__ = ["NLTKTagger"]
+
+
+class NLTKTagger(TaggerI):  # type: ignore[misc]
+    """Gives `(word, tag)` pairs, and inherits `accuracy`, `confusion` and NLTK's other scores."""
+
+    def __init__(self, model: Tagger | FilePath) -> None:
+        """Wrap a tagger, a model file or a built-in model. "en-penn" has `nltk.pos_tag`'s tags."""
+        self.tagger = model if isinstance(model, Tagger) else load(model)
+
+    def tag(self, tokens: Sequence[str]) -> list[tuple[str, str]]:
+        return list(zip(tokens, self.tagger.tag(tokens), strict=True))
+
+    def tag_sents(self, sentences: Iterable[Sequence[str]]) -> list[list[tuple[str, str]]]:
+        listed = list(sentences)
+        tagged = zip(listed, self.tagger.tag_many(listed), strict=True)
+        return [list(zip(words, tags, strict=True)) for words, tags in tagged]

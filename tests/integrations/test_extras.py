@@ -1,0 +1,47 @@
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import postag
+from postag.errors import MissingExtraError
+
+
+def modules_after(code):
+    script = f"{code}\nimport sys; print(*sys.modules)"
+    return set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+
+
+def test_postag_loads_no_extra():
+    loaded = modules_after(
+        "import postag; postag.integrations; postag.HMMTagger; import postag.cli"
+    )
+    assert not loaded & {"dask", "distributed", "spacy", "nltk", "pandas"}
+
+
+def test_a_spacy_pipeline_without_the_component_loads_no_numba():
+    pytest.importorskip("spacy")
+    loaded = modules_after("import spacy; assert spacy.blank('en').has_factory('postag')")
+    assert "postag.integrations.spacy" in loaded
+    assert "numba" not in loaded
+
+
+@pytest.mark.parametrize("extra", ["dask", "spacy", "nltk"])
+def test_a_missing_extra_is_named(extra, monkeypatch):
+    for name in list(sys.modules):
+        if name.startswith((f"postag.integrations.{extra}", f"{extra}.")):
+            monkeypatch.delitem(sys.modules, name)
+    monkeypatch.setitem(sys.modules, extra, None)
+    monkeypatch.delitem(vars(postag.integrations), extra, raising=False)
+    with pytest.raises(MissingExtraError, match=rf"\[{extra}\]"):
+        getattr(postag.integrations, extra)
+
+
+def test_the_pandas_example(capsys):
+    pytest.importorskip("pandas")
+    example = Path(__file__).parents[2] / "examples" / "pandas_column.py"
+    reviews = runpy.run_path(str(example))["reviews"]
+    assert reviews["adjectives"].fillna("").tolist() == ["Great", "", "warm, funny", ""]
+    assert "warm, funny" in capsys.readouterr().out
