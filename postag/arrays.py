@@ -22,35 +22,36 @@ def read_only(array: NDArray[Scalar]) -> NDArray[Scalar]:
     return array
 
 
-def _frozen_copy(values: ArrayLike, dtype: type[Scalar]) -> NDArray[Scalar]:
+def viewed(values: ArrayLike, dtype: type[Scalar], copy: bool = False) -> NDArray[Scalar]:
+    """A read-only, contiguous array of this type. It refuses to make integers of fractions."""
     array = np.asarray(values)
     casting: Any = "same_kind" if array.size else "unsafe"
-    return read_only(array.astype(dtype, order="C", casting=casting))
+    return read_only(array.astype(dtype, order="C", casting=casting, copy=copy).view())
 
 
 # Converters for attrs fields. They copy, so that the caller cannot change a model afterwards.
 def frozen_bytes(values: ArrayLike) -> Bytes:
-    return _frozen_copy(values, np.uint8)
+    return viewed(values, np.uint8, copy=True)
 
 
 def frozen_ids(values: ArrayLike) -> Ids:
-    return _frozen_copy(values, np.int32)
+    return viewed(values, np.int32, copy=True)
 
 
 def frozen_offsets(values: ArrayLike) -> Offsets:
-    return _frozen_copy(values, np.int64)
+    return viewed(values, np.int64, copy=True)
 
 
 def frozen_keys(values: ArrayLike) -> Keys:
-    return _frozen_copy(values, np.uint64)
+    return viewed(values, np.uint64, copy=True)
 
 
 def frozen_floats(values: ArrayLike) -> Floats:
-    return _frozen_copy(values, np.float64)
+    return viewed(values, np.float64, copy=True)
 
 
 def frozen_weights(values: ArrayLike) -> Weights:
-    return _frozen_copy(values, np.float32)
+    return viewed(values, np.float32, copy=True)
 
 
 def starts_of(lengths: ArrayLike) -> Offsets:

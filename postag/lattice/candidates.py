@@ -11,13 +11,11 @@ from postag.arrays import (
     Ids,
     Offsets,
     Weights,
-    frozen_floats,
-    frozen_ids,
-    frozen_offsets,
     require,
     rows_of,
     starts_of,
     take_rows,
+    viewed,
 )
 from postag.lattice.allowed import FREE, Allowed
 
@@ -55,9 +53,11 @@ class Candidates(NamedTuple):
         return rows_of(self.starts)
 
     def frozen(self) -> "Candidates":
-        """A read-only copy, with the types that kernels expect."""
+        """Read-only, and with the types that kernels expect."""
         starts, tags, scores = self
-        return Candidates(frozen_offsets(starts), frozen_ids(tags), frozen_floats(scores))
+        return Candidates(
+            viewed(starts, np.int64), viewed(tags, np.int32), viewed(scores, np.float64)
+        )
 
     def take(self, tokens: ArrayLike) -> "Candidates":
         starts, chosen = take_rows(self.starts, tokens)

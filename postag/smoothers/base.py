@@ -6,13 +6,13 @@ import attrs
 import numpy as np
 from numpy.typing import ArrayLike
 
-from postag.arrays import Floats, Ids, read_only
+from postag.arrays import Floats, Ids, viewed
 from postag.errors import PluginError
 from postag.registry import Registry
 
 
 def _table(counts: ArrayLike) -> Floats:
-    return read_only(np.asarray(counts, np.float64).view())
+    return viewed(counts, np.float64)
 
 
 @attrs.frozen(eq=False)

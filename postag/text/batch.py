@@ -30,9 +30,12 @@ class Batch:
     def of(cls, sentences: Iterable[Sequence[str]]) -> "Batch":
         """The batch of some lists of words."""
         listed = sentences if isinstance(sentences, list) else list(sentences)
-        starts = starts_of(lengths_of(listed))
+        lengths = lengths_of(listed)
+        starts = starts_of(lengths)
         try:
-            joined = SEPARATOR.join(map(SEPARATOR.join, filter(len, listed)))
+            joined = SEPARATOR.join(
+                map(SEPARATOR.join, listed if lengths.all() else filter(len, listed))
+            )
         except TypeError:
             raise _not_words(listed) from None
         written = Strings.of_joined(joined, int(starts[-1]), chain.from_iterable(listed))

@@ -23,16 +23,17 @@ if TYPE_CHECKING:
 CRF = TypeVar("CRF", bound="CRFTagger")
 
 # Chosen on the development data of the Penn Treebank and seven UD treebanks.
-MARGIN = 4.0
+MARGIN = 2.0
 PRUNING = Pruning(within=4.0, fewest=1, most=16)
 SMALLEST_GRADIENT = 0.03
-USUAL_TEMPERATURE = 2.0  # A margin makes scores about twice as far apart as the odds warrant.
+USUAL_TEMPERATURE = 1.4  # The margin makes scores this much further apart than the odds warrant.
 PATIENCE = 3  # Passes without a gain on the development data.
 
 # Without development data, small trial models find the temperature on parts that they do not see.
 TRIAL_PARTS = 5
 TRIAL_TOKENS = 60_000  # All trials together learn from about this many,
 FEWEST_TRIAL_TOKENS = 1000  # and fewer than this tell nothing.
+NEW_TEXT_IS_HARDER = 1.07  # Than another part of the same corpus, by this factor.
 
 
 class Recipe(NamedTuple):
@@ -104,4 +105,4 @@ def _temperature_by_trials(start: CRF, corpus: Corpus, recipe: Recipe) -> float:
         seen, unseen = np.flatnonzero(parts != part), np.flatnonzero(parts == part)
         model = _run_passes(start, corpus.take(seen[::stride]), None, recipe, lambda amount: None)
         trials.append((model(USUAL_TEMPERATURE), corpus.take(unseen[::stride])))
-    return best_temperature(trials, USUAL_TEMPERATURE)
+    return NEW_TEXT_IS_HARDER * best_temperature(trials, USUAL_TEMPERATURE)

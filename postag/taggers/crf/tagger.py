@@ -24,9 +24,9 @@ from postag.taggers.word_counts import WordCounts
 from postag.text.batch import Batch
 from postag.text.corpus import Corpus, TaggedSentences
 
-PASSES, RATE, DROPOUT = 10, 0.3, 0.2
-CONTINUING_RATE = 0.04  # A higher one gains little on the new text, and forgets more of the old.
-WITHIN = 6.0  # In the weights' own scale, so that the temperature cannot change the best path.
+PASSES, RATE, DROPOUT = 10, 0.2, 0.1
+CONTINUING_RATE = 0.03  # A higher one gains little on the new text, and forgets more of the old.
+WITHIN = 5.0  # In the weights' own scale, so that the temperature cannot change the best path.
 
 
 def _features(sources: Sequence[WordFeatures]) -> tuple[WordFeatures, ...]:

@@ -4,12 +4,13 @@ A *clue* is something that words share: a shape with a suffix, a shape with a pr
 lower case. Each clue has the tag counts of the training words that show it.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from postag._jit import helper, kernel, prefetch
-from postag.arrays import Bytes, Floats, Ids, Keys, Offsets, Weights
+from postag.arrays import Bytes, Floats, Ids, Keys, Weights
 from postag.lattice.candidates import Candidates, Pruning, choose, room_for
 from postag.text.characters import (
     DASH,
@@ -37,21 +38,23 @@ RARE = 30  # Words seen at most this often are the ones that unseen words resemb
 AFFIX_STRENGTH = 2.5  # An estimate weighs as much as this many words with the next longer affix,
 UNSEEN_CASE_STRENGTH = 1.0  # and this many of the word's forms in another case.
 RARE_CASE_STRENGTH = 16.0  # A rare word is among those forms itself, so they count for less.
-SMALLEST_SHARE = 1 / 500  # A tag that is less likely than this, beside the best, is no candidate.
+SMALLEST_SHARE = 1 / 100  # A tag that is less likely than this, beside the best, is no candidate.
 MOST_CANDIDATES = 24
 USUAL_CANDIDATES = 4
 UNSEEN_COUNT = 1e-3  # Of any one unseen word. It moves a sentence's likelihood, never its tags.
 
 
+SPAN = np.dtype([("start", np.uint32), ("end", np.uint32), ("total", np.float32)])
+ENTRY = np.dtype([("tag", np.uint32), ("count", np.float32)])
+
+
 class Clues(NamedTuple):
-    """Clue `c` was seen `counts[i]` times with `tags[i]`, for `i` from `starts[c]` on."""
+    """The tag counts of clue `c` are `entries[start:end]`, as `spans[c]` gives those."""
 
     characters: Ids
     table: KeyTable
-    starts: Offsets
-    tags: Ids
-    counts: Weights
-    totals: Weights
+    spans: NDArray[Any]
+    entries: NDArray[Any]
     prior: Weights  # P(tag | a rare word)
     tag_totals: Floats
 
@@ -159,7 +162,7 @@ def _spell(characters: Ids, data: Bytes, start: int, end: int, keys: Keys) -> No
 
 @helper
 def _guess(clues: Clues, keys: Keys, rows: Weights, other_case: float) -> None:
-    """Leave P(tag | the word's clues) in `rows[0]`. The other two rows are scratch space.
+    """Leave P(tag | the word's clues) in `rows[0]`. The other rows, and `keys`, are used up.
 
     The suffixes give one estimate and the prefixes another, each refining that of the shape. The
     two are multiplied, the prefixes at half weight, and the word's other-case forms refine that.
@@ -167,6 +170,10 @@ def _guess(clues: Clues, keys: Keys, rows: Weights, other_case: float) -> None:
     guess, by_prefix, by_shape = rows[0], rows[1], rows[2]
     for index in range(N_CLUES):
         expect(clues.table, keys[index])
+    for index in range(N_CLUES):  # Each key gives way to its clue's number, plus one.
+        clue = find(clues.table, keys[index])
+        keys[index] = clue + 1
+        prefetch(clues.entries, clues.spans[max(clue, 0)]["start"])
     for tag in range(len(guess)):
         by_shape[tag] = clues.prior[tag]
     _refine(clues, keys[:1], AFFIX_STRENGTH, by_shape)
@@ -177,29 +184,29 @@ def _guess(clues: Clues, keys: Keys, rows: Weights, other_case: float) -> None:
     total = np.float32(0)
     for tag in range(len(guess)):
         guess[tag] *= np.sqrt(by_prefix[tag] / by_shape[tag])
+    for tag in range(len(guess)):
         total += guess[tag]
     for tag in range(len(guess)):
-        guess[tag] /= total
+        guess[tag] *= np.float32(1) / total
     _refine(clues, keys[LOWER_CASE:], other_case, guess)
 
 
 @helper
-def _refine(clues: Clues, keys: Keys, strength: float, estimate: Weights) -> None:
+def _refine(clues: Clues, numbers: Keys, strength: float, estimate: Weights) -> None:
     """For each clue in turn, until one is unknown:
 
     estimate = (counts + strength * estimate) / (total + strength)
     """
-    scale = 1.0  # The factor that all of `estimate` still lacks.
-    for index in range(len(keys)):
-        clue = find(clues.table, keys[index])
-        if clue == ABSENT:
+    growth = 1.0  # The sum of `estimate`, which is divided out only at the end.
+    for index in range(len(numbers)):
+        if not numbers[index]:
             break
-        weight = 1 / (scale * strength)
-        for entry in range(np.uint64(clues.starts[clue]), np.uint64(clues.starts[clue + 1])):
-            estimate[np.uint32(clues.tags[entry])] += weight * clues.counts[entry]
-        scale *= strength / (clues.totals[clue] + strength)
+        span, weight = clues.spans[numbers[index] - np.uint64(1)], np.float32(growth / strength)
+        for entry in range(span["start"], span["end"]):
+            estimate[clues.entries[entry]["tag"]] += weight * clues.entries[entry]["count"]
+        growth += weight * span["total"]
     for tag in range(len(estimate)):
-        estimate[tag] *= np.float32(scale)
+        estimate[tag] *= np.float32(1 / growth)
 
 
 @helper

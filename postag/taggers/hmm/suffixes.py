@@ -1,15 +1,20 @@
 """The model of unseen words that reads their spelling."""
 
+from typing import Any
+
 import attrs
 import numpy as np
+from numpy.typing import NDArray
 
 from postag._jit import Box, kernel
 from postag.arrays import Ids, Keys, frozen_floats, frozen_ids, frozen_weights, read_only, starts_of
 from postag.lattice import Candidates
 from postag.taggers.hmm.guessing import (
+    ENTRY,
     LOWER_CASE,
     NO_CLUE,
     RARE,
+    SPAN,
     Clues,
     Guesser,
     candidates_of_words,
@@ -66,18 +71,23 @@ def _count_clues(seen: WordCounts, word_keys: Keys) -> Clues:
     weights = seen.counts[entries] / totals[entries] ** np.where(kinds == LOWER_CASE, 0.5, 1)
     numbers, distinct = number_keys(keys[shown])
     (clues, tags), counts = add_up((numbers, seen.tags[entries]), weights)
-    order = np.argsort(clues, kind="stable")
+    order, starts = np.argsort(clues, kind="stable"), starts_of(np.bincount(clues))
     prior = np.bincount(seen.tags[rare], seen.counts[rare], len(seen.tagset)) + NEGLIGIBLE
     return Clues(
         character_table(),
         table_of(distinct),
-        read_only(starts_of(np.bincount(clues))),
-        read_only(tags[order]),
-        frozen_weights(counts[order]),
-        frozen_weights(np.bincount(clues, counts)),
+        _records(SPAN, starts[:-1], starts[1:], np.bincount(clues, counts)),
+        _records(ENTRY, tags[order], counts[order]),
         frozen_weights(prior / prior.sum()),
         frozen_floats(np.where(seen.tag_totals > 0, seen.tag_totals, np.inf)),
     )
+
+
+def _records(kind: np.dtype[Any], *columns: NDArray[Any]) -> NDArray[Any]:
+    records = np.empty(len(columns[0]), kind)
+    for name, column in zip(kind.names or (), columns, strict=True):
+        records[name] = column
+    return read_only(records)
 
 
 def _smoothed(known: KnownWords) -> Candidates:

@@ -100,7 +100,7 @@ class HMMTagger(LatticeTagger):
         if options["transition_smoother"] and not decoder:
             options["decoder"] = (
                 ViterbiDecoder()
-            )  # The beam suits only the usual, mild transitions.
+            )  # The beam suits only mild transitions.
         chosen = {name: value for name, value in options.items() if value is not None}
         counts = corpus if isinstance(corpus, HMMCounts) else HMMCounts.of(training_corpus(corpus))
         return cls(counts, **{**cls.preset, **chosen})
