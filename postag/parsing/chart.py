@@ -1,12 +1,13 @@
 """The CKY chart. `_combine` is its one traversal: the best parse, the n best, the number of
 parses and the inside probability all read their edges from it."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from postag._jit import helper, kernel
-from postag.arrays import Floats, Weights
+from postag.arrays import Floats, Mask, Weights
 from postag.lattice import Candidates
 from postag.parsing.tables import Group, Numbers, Tables
 
@@ -20,10 +21,11 @@ class Items(NamedTuple):
     """
 
     cells: Numbers
+    begins: Mask  # [word, symbol]: whether such an item starts there.
     symbols: Numbers
     scores: Floats
-    lefts: Numbers  # `NO_ITEM` under a tag.
-    rights: Numbers  # `NO_ITEM` under a tag or a unary rule.
+    lefts: Numbers  # `NO_ITEM` for a tag.
+    rights: Numbers  # `NO_ITEM` for a tag or a unary rule.
 
 
 class Edges(NamedTuple):
@@ -54,13 +56,14 @@ class Chart(NamedTuple):
     def fill(cls, tables: Tables, words: Candidates, beam: Beam | None = None) -> "Chart":
         """Find each item's best tree. Without a beam, the chart is exact."""
         n, n_symbols = len(words.starts) - 1, len(tables.labels)
+        room = n * n * min(n_symbols, 32 if beam else 256) + 2 * n_symbols
         beam = beam or Beam(np.inf, *np.zeros((2, n + 1, n_symbols), np.float32))
-        room = n * n * min(n_symbols, 32 if beam.width < np.inf else 256) + 2 * n_symbols
-        edges, cells = _room_for_edges(tables, n), np.zeros((n + 1, n + 1, 2), np.uint32)
+        cells, row = np.zeros((n + 1, n + 1, 2), np.uint32), _Row.of(tables, n)
         while True:
             symbols, lefts, rights = np.empty((3, room), np.uint32)
-            items = Items(cells, symbols, np.empty(room), lefts, rights)
-            if _fill(tables.binary, tables.unary, words, beam, items, edges):
+            begins = np.zeros((n + 1, n_symbols), np.bool_)
+            items = Items(cells, begins, symbols, np.empty(room), lefts, rights)
+            if _fill(tables.binary, tables.unary, words, beam, items, row):
                 return cls(tables, words, items)
             room *= 4
 
@@ -80,17 +83,36 @@ class Chart(NamedTuple):
         slots[self.items.symbols[first:last]] = np.arange(first, last)
         return slots
 
-    def edges(self, start: int, end: int) -> Edges:
-        """Every way to cover this span with a binary rule."""
-        edges = _room_for_edges(self.tables, end - start)
-        slots = np.zeros(len(self.tables.labels), np.uint32)
-        size = _combine(self.tables.binary, self.items, start, end, slots, edges)
-        return Edges(*(column[:size] for column in edges))
+    def edges(self, start: int) -> Iterator[Edges]:
+        """For each span from `start`, shortest first, every way to cover it by a binary rule."""
+        row = _Row.of(self.tables, self.n_words)
+        for end in range(start + 1, self.n_words + 1):
+            size = _combine(self.tables.binary, self.items, start, end, row)
+            yield Edges(*(column[:size].copy() for column in row.edges))
 
     def tags(self, position: int) -> tuple[Numbers, Floats]:
         """The symbols that can stand right above a word, and their log probabilities."""
         first, last = self.words.starts[position : position + 2]
         return self.words.tags[first:last].astype(np.uint32), self.words.scores[first:last]
+
+
+class _Row(NamedTuple):
+    """Room for the work on all the spans that start at one word.
+
+    The rules whose left child ends at `middle` wait from `ends[middle - 1]` up to `ends[middle]`,
+    and have for `rights` the symbol that they need.
+    """
+
+    ends: Numbers
+    waiting: Edges
+    edges: Edges
+    slots: Numbers  # For each symbol, its item in the cell at hand. All `NO_ITEM` between uses.
+
+    @classmethod
+    def of(cls, tables: Tables, n_words: int) -> "_Row":
+        waiting, edges = np.empty((2, 3, n_words * len(tables.binary.parents) + 1), np.uint32)
+        ends, slots = np.zeros(n_words + 1, np.uint32), np.zeros(len(tables.labels), np.uint32)
+        return cls(ends, Edges(*waiting), Edges(*edges), slots)
 
 
 class _Bar(NamedTuple):
@@ -101,76 +123,76 @@ class _Bar(NamedTuple):
     after: Weights
 
 
-def _room_for_edges(tables: Tables, width: int) -> Edges:
-    return Edges(*np.empty((3, width * len(tables.binary.parents) + 1), np.uint32))
-
-
 @kernel
-def _combine(
-    binary: Group, items: Items, start: int, end: int, slots: Numbers, edges: Edges
-) -> int:
-    """List each `A -> B C` with B over `start..middle` and C over `middle..end`. Count them."""
-    cells, symbols, size = items.cells, items.symbols, np.uint64(0)
+def _combine(binary: Group, items: Items, start: int, end: int, row: _Row) -> int:
+    """List each `A -> B C` with B over `start..middle` and C over `middle..end`. Count them.
+
+    Call it for each `end` in turn. The items that start further right must all be known.
+    """
+    cells, symbols, slots, waiting = items.cells, items.symbols, row.slots, row.waiting
+    middle = end - 1  # The span that was finished last: its rules wait only if their C may come.
+    size = np.uint64(row.ends[middle - 1] if middle > start else 0)
+    for left in range(cells[start, middle, 0], cells[start, middle, 1]):
+        for rule in range(binary.starts[symbols[left]], binary.starts[symbols[left] + 1]):
+            second = binary.seconds[np.uint32(rule)]
+            size = _append(waiting, size, rule, left, second, items.begins[middle, second])
+    row.ends[middle] = size
+
+    size = np.uint64(0)
     for middle in range(start + 1, end):
-        lefts = range(cells[start, middle, 0], cells[start, middle, 1])
-        rights = range(cells[middle, end, 0], cells[middle, end, 1])
-        if len(lefts) == 0 or len(rights) == 0:
-            continue
+        rights = range(np.uint64(cells[middle, end, 0]), np.uint64(cells[middle, end, 1]))
         for right in rights:
-            slots[symbols[np.uint32(right)]] = right
-        for left in lefts:
-            symbol = symbols[np.uint32(left)]
-            for rule in range(
-                np.uint64(binary.starts[symbol]), np.uint64(binary.starts[symbol + 1])
-            ):
-                partner = slots[binary.seconds[rule]]
-                # Written for every rule, which is faster than a branch.
-                edges.rules[size], edges.lefts[size], edges.rights[size] = rule, left, partner
-                size += np.uint64(partner != NO_ITEM)
+            slots[symbols[right]] = right
+        for at in range(np.uint64(row.ends[middle - 1]), np.uint64(row.ends[middle])):
+            item = slots[waiting.rights[at]]
+            size = _append(row.edges, size, waiting.rules[at], waiting.lefts[at], item, item != 0)
         for right in rights:
-            slots[symbols[np.uint32(right)]] = NO_ITEM
+            slots[symbols[right]] = NO_ITEM
     return int(np.int64(size))
+
+
+@helper
+def _append(
+    edges: Edges, size: np.uint64, rule: int, left: int, right: int, keep: bool
+) -> np.uint64:
+    edges.rules[size], edges.lefts[size], edges.rights[size] = rule, left, right
+    return size + np.uint64(keep)  # Writing every edge is faster than a branch.
 
 
 @kernel
 def _fill(
-    binary: Group,
-    unary: Group,
-    words: Candidates,
-    beam: Beam,
-    items: Items,
-    edges: Edges,
+    binary: Group, unary: Group, words: Candidates, beam: Beam, items: Items, row: _Row
 ) -> bool:
     """best(A, i, j) = max of P(A -> B C) best(B, i, k) best(C, k, j) and P(A -> B) best(B, i, j)
 
     Return False if `items` is too small.
     """
-    n, size = len(words.starts) - 1, NO_ITEM + 1
-    slots = np.zeros(len(binary.starts) - 1, np.uint32)
-    for width in range(1, n + 1):
-        for start in range(n - width + 1):
+    n, size, slots, edges = len(words.starts) - 1, NO_ITEM + 1, row.slots, row.edges
+    for start in range(n - 1, -1, -1):
+        for end in range(start + 1, n + 1):
             if size + len(slots) > len(items.scores):
                 return False
             first = size
-            if width == 1:
-                for tag in range(words.starts[start], words.starts[start + 1]):
-                    symbol = np.uint32(words.tags[tag])
-                    size = _offer(items, slots, size, symbol, words.scores[tag], NO_ITEM, NO_ITEM)
-            for edge in range(_combine(binary, items, start, start + width, slots, edges)):
+            for edge in range(_combine(binary, items, start, end, row)):
                 rule, left, right = edges.rules[edge], edges.lefts[edge], edges.rights[edge]
                 score = binary.scores[rule] + items.scores[left] + items.scores[right]
                 size = _offer(items, slots, size, binary.parents[rule], score, left, right)
-            bar = _Bar(-np.inf, beam.before[start], beam.after[start + width])
-            if width < n and beam.width < np.inf:
+            if end == start + 1:
+                for tag in range(words.starts[start], words.starts[end]):
+                    symbol = np.uint32(words.tags[tag])
+                    size = _offer(items, slots, size, symbol, words.scores[tag], NO_ITEM, NO_ITEM)
+            bar = _Bar(-np.inf, beam.before[start], beam.after[end])
+            if end - start < n and beam.width < np.inf:
                 best = -np.inf
                 for item in range(first, size):
                     best = max(best, _merit(bar, items.symbols[item], items.scores[item]))
                 bar = _Bar(best - beam.width, bar.before, bar.after)
                 size = _prune(items, slots, first, size, bar)
             size = _climb(unary, items, slots, first, size, bar)
-            items.cells[start, start + width, 0], items.cells[start, start + width, 1] = first, size
+            items.cells[start, end, 0], items.cells[start, end, 1] = first, size
             for item in range(first, size):
                 slots[items.symbols[item]] = NO_ITEM
+                items.begins[start, items.symbols[item]] = True
     return True
 
 

@@ -1,14 +1,14 @@
 """Trees out of a chart, best first."""
 
 import heapq
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from itertools import count
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from postag.parsing.chart import NO_ITEM, Chart
+from postag.parsing.chart import NO_ITEM, Chart, Edges
 from postag.parsing.tree import Tree
 
 Derivation: TypeAlias = list[tuple[int, int]]
@@ -42,7 +42,8 @@ def derivations(chart: Chart) -> Iterator[tuple[float, Derivation]]:
     first few is the best option from there on. Each derivation found adds its neighbours to a
     heap: the same choices up to some point, and there the next option.
     """
-    options_of: Callable[[int], list[Option]] = cache(partial(_options, chart, cache(chart.edges)))
+    edges_from = cache(lambda start: list(chart.edges(start)))
+    options_of = cache(partial(_options, chart, edges_from))
     arrival = count()
     heap: list[tuple[float, int, list[int], int, int]] = [(0.0, next(arrival), [], 0, 0)]
     while heap:
@@ -63,13 +64,11 @@ def derivations(chart: Chart) -> Iterator[tuple[float, Derivation]]:
         yield float(chart.items.scores[chart.root]) - loss, derivation
 
 
-def _options(
-    chart: Chart, edges_of: Callable[[int, int], Iterable[np.ndarray]], item: int
-) -> list[Option]:
+def _options(chart: Chart, edges_from: Callable[[int], list[Edges]], item: int) -> list[Option]:
     """The ways to build an item: first the one that the chart keeps, which has no cycle."""
-    (cells, symbols, scores, *children), tables = chart.items, chart.tables
+    (cells, _, symbols, scores, *children), tables = chart.items, chart.tables
     [(start, end)] = np.argwhere((cells[..., 0] <= item) & (item < cells[..., 1])).tolist()
-    rules, lefts, rights = edges_of(start, end)
+    rules, lefts, rights = edges_from(start)[end - start - 1]
     chosen = tables.binary.parents[rules] == symbols[item]
     rules, lefts, rights = rules[chosen], lefts[chosen], rights[chosen]
     totals = tables.binary.scores[rules] + scores[lefts] + scores[rights]

@@ -16,13 +16,14 @@ USUAL_STARTS = ("TOP", "ROOT", "S")
 
 _BLANKS = " \t\r\f\v"
 _RULE = re.compile(r"(?:(\S+)\s+)??(\S+?)\s*(?:-+>|→)(.*)", re.ASCII)
-_SPACED_RULE = re.compile(r"(?:(\S+)\s+)?(\S+)\s+->(\s.*|)", re.ASCII)
+_SPACED_RULE = re.compile(r"(?:(\S++)\s+)?(\S++)\s+->(\s.*|)", re.ASCII)
 _DIRECTIVE = re.compile(r"%\s*(?:start\s+(\S+)|refined)(\s+#.*)?", re.ASCII)
 _COURSE_START = re.compile(r"\S+\s+\S+\s+->", re.ASCII)
 _QUOTED = r"""(?:'(?!\s)(?:[^']|'')+(?<!\s)'|"(?!\s)(?:[^"]|"")+(?<!\s)")"""
 _BRACKETS = r"\[\s*[^\s\[\]]*\s*\](?![^\s|#])"
 _COURSE_ITEM = re.compile(rf"{_QUOTED}(?!\S)|\S+", re.ASCII)
-_NLTK_ITEM = re.compile(rf"{_BRACKETS}|\||{_QUOTED}(?![^\s\[|])|(?:(?!{_BRACKETS})\S)+", re.ASCII)
+_LABEL = rf"(?:[^\s\[]++|(?!{_BRACKETS})\[)+"
+_NLTK_ITEM = re.compile(rf"{_BRACKETS}|\||{_QUOTED}(?![^\s\[|])|{_LABEL}", re.ASCII)
 _IS_QUOTED, _IS_BRACKETS = re.compile(_QUOTED, re.ASCII), re.compile(_BRACKETS, re.ASCII)
 _ADVICE = "write a rule as 0.8 S -> NP VP, or as S -> NP VP [0.8]"
 

@@ -80,13 +80,12 @@ def sum_of(chart: Chart, semiring: Semiring, chains: Chains) -> Any:
     binary, n = chart.tables.binary, chart.n_words
     plus, times, weights = semiring.plus, semiring.times, semiring.weights(binary.scores)
     totals = np.full(int(chart.items.cells.max()) + 1, semiring.zero, weights.dtype)
-    for width in range(1, n + 1):
-        for start in range(n - width + 1):
-            slots = chart.slots(start, start + width)
-            if width == 1:
+    for start in reversed(range(n)):
+        for end, (rules, lefts, rights) in enumerate(chart.edges(start), start + 1):
+            slots = chart.slots(start, end)
+            if end == start + 1:
                 symbols, scores = chart.tags(start)
                 totals[slots[symbols]] = semiring.weights(scores)
-            rules, lefts, rights = chart.edges(start, start + width)
             products = times(weights[rules], times(totals[lefts], totals[rights]))
             plus.at(totals, slots[binary.parents[rules]], products)
             children = totals[slots[chains.children]]
