@@ -3,19 +3,40 @@
 import os
 import time
 from pathlib import Path
+from statistics import fmean
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from postag.datasets import datasets
+
 os.environ["RAYON_NUM_THREADS"] = "1"  # Every figure is for one thread, rustling's too.
 
 ROOT = Path(__file__).parent.parent
 CORPORA = Path(os.environ.get("POSTAG_CORPORA", ROOT.parent / "shared"))
+FOLDER = CORPORA if CORPORA.is_dir() else None  # Without it, corpora are downloaded.
+TREEBANKS = {
+    "english_ewt": "English-EWT",
+    "hungarian_szeged": "Hungarian-Szeged",
+    "korean_gsd": "Korean-GSD",
+    "tamil_ttb": "Tamil-TTB",
+    "turkish_imst": "Turkish-IMST",
+    "vietnamese_vtb": "Vietnamese-VTB",
+    "wolof_wtb": "Wolof-WTB",
+}
 
 
 def ud_file(treebank, split):
-    return CORPORA / "corpora" / "ud" / treebank / f"{split}.conllu"
+    files = datasets["ud"].of(TREEBANKS[treebank], None).source.files(FOLDER)
+    return next(file for file in files if file.name.endswith(f"{split}.conllu"))
+
+
+def accuracy(tag_many, gold):
+    """In percent, counted here so that every tagger is scored alike."""
+    tagged = zip(tag_many(gold.words()), gold, strict=True)
+    pairs = (pair for tags, sentence in tagged for pair in zip(tags, sentence, strict=True))
+    return 100 * fmean(tag == right for tag, (_, right) in pairs if right is not None)
 
 
 def best_seconds(work, prepare=None, repeats=5):

@@ -7,10 +7,10 @@ import tempfile
 from pathlib import Path
 
 import conllu
-from rustling.hmm import HiddenMarkovModel
 
 import postag
 from benchmarks.common import best_seconds, print_table, ud_file
+from benchmarks.peers import rustling_hmm
 
 POSTAG = [sys.executable, "-m", "postag"]
 TRAIN, TEST = ud_file("english_ewt", "train"), ud_file("english_ewt", "test")
@@ -43,12 +43,6 @@ def repeated(path, data, tokens_in_data, tokens):
     return copies * tokens_in_data
 
 
-def rustling_rate(train, test):
-    model = HiddenMarkovModel(n_states=len(train.tagset), gamma=0.1)
-    model.fit(train.words(), [[tag for _, tag in sentence] for sentence in train])
-    return test.n_tokens / best_seconds(model.predict, test.words)
-
-
 def samples(test, folder):
     """EWT's test set in each format that kernels read."""
     lines = TEST.read_text("utf-8").splitlines()
@@ -63,7 +57,8 @@ def main(folder):
     train, test = postag.read_corpus(TRAIN), postag.read_corpus(TEST)
     model, source, target = folder / "hmm.postag", folder / "in.txt", folder / "out.txt"
     postag.train("hmm", train).save(model)
-    peer, texts, rows = rustling_rate(train, test), samples(test, folder), []
+    peer = test.n_tokens / best_seconds(rustling_hmm(list(train)), test.words, repeats=15)
+    texts, rows = samples(test, folder), []
     tag = [*POSTAG, "tag", source, "-m", model]
     for format, millions in {"tokens": 30, "word/TAG": 30, "text": 30, "conllu": 10}.items():
         tokens = repeated(source, texts[format], test.n_tokens, millions * MILLION)
