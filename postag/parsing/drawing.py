@@ -10,7 +10,7 @@ from postag.parsing.tree import Tree
 COLUMN, ROW, FONT = 9, 44, 14  # Pixels for one character, one level, and the letters' height.
 GAP = 2  # Characters between neighbours.
 
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 class _Placed(NamedTuple):

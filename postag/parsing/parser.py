@@ -27,20 +27,20 @@ from postag.taggers.base import Tagger
 from postag.text.batch import Batch
 from postag.threads import ordered_map
 
-BEAM = 10.0  # On development trees, a wider beam is slower and no more accurate.
+BEAM = 10.0  # In nats. On development trees, exact search is no more accurate.
 MOST_WORDS = 300  # Time is cubic. The Penn Treebank's longest sentence has 249 words.
 MOST_TREES = 10_000
 SPARE = 1000  # Derivations tried for each tree wanted: in a refined grammar, some give the same.
 CHUNK_WORDS = 512  # Enough to share the tagger's cost, and few enough to share among threads.
 
 
-@attrs.frozen(eq=False)
+@attrs.frozen
 class Parse:
     """A tree and the natural log of its probability."""
 
     tree: Tree
     log_probability: float
-    _count: Callable[[], int | float] = attrs.field(repr=False)
+    _count: Callable[[], int | float] = attrs.field(eq=False, repr=False)
 
     @cached_property
     def count(self) -> int | float:

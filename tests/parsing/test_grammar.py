@@ -81,8 +81,7 @@ def test_every_file_keeps_the_rules_and_the_tagger(grammar, tmp_path, name, nota
     grammar.write(tmp_path / name, notation)
     again = Grammar.read(tmp_path / name)
     assert again.rules == grammar.rules
-    ours, theirs = (CKYParser(rules).parse(WORDS) for rules in (grammar, again))
-    assert (ours.tree, ours.log_probability) == (theirs.tree, theirs.log_probability)
+    assert CKYParser(again).parse(WORDS) == CKYParser(grammar).parse(WORDS)
 
 
 def test_damaged_files_are_named(grammar, tmp_path):

@@ -97,8 +97,7 @@ def test_the_best_trees_match_brute_force(grammar, words):
         expected = trees_above(grammar, words, "S", 0, len(words), 0.999 * found[-1])
         assert found == pytest.approx(sorted(expected.values(), reverse=True)[:6], rel=1e-9, abs=0)
         assert found == pytest.approx([expected[parse.tree] for parse in parses], rel=1e-9, abs=0)
-        best = parser.parse(words)
-        assert (best.tree, best.log_probability) == (parses[0].tree, parses[0].log_probability)
+        assert parser.parse(words) == parses[0]
 
 
 @given(grammars(), sentences)
@@ -113,7 +112,8 @@ def test_the_best_probability_matches_nltk(grammar, words):
 
 
 def test_a_count_is_exact_at_any_size():
-    tree, log_probability, count = parser_of(CATALAN).parse(["a"] * 40)
+    parse = parser_of(CATALAN).parse(["a"] * 40)
+    tree, log_probability, count = pickle.loads(pickle.dumps(parse))
     assert count == 680425371729975800390
     assert log_probability == pytest.approx(79 * math.log(0.5))
     assert tree.leaves() == ["a"] * 40
