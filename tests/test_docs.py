@@ -14,7 +14,10 @@ from postag.registry import Registry
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-NEEDS = {}
+NEEDS = {
+    "from-nltk.md": ["nltk"],
+    "integrations.md": ["distributed", "pandas", "spacy"],
+}
 """The optional modules that a page's examples import."""
 
 
