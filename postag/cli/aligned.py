@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from postag.cli.printing import visible
+from postag.escaping import visible
 from postag.formats.base import Chunk, Format, confidences_of, n_best_of
 from postag.text.corpus import Corpus
 

@@ -5,7 +5,8 @@ import sys
 import click
 
 from postag.cli import options
-from postag.cli.printing import say, visible
+from postag.cli.printing import say
+from postag.escaping import visible
 
 
 @click.command("parse")

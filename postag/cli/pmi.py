@@ -5,7 +5,7 @@ import sys
 import click
 
 from postag.cli import options
-from postag.cli.printing import visible
+from postag.escaping import visible
 
 
 @click.command("pmi")

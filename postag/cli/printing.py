@@ -5,17 +5,13 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from postag.escaping import visible
+
 if TYPE_CHECKING:
     from rich.console import Console
 
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _NUMBER = re.compile(r"[-+−]?[\d,.]+( ?%)?|[-–]?")
 _UNLIMITED_WIDTH = 10_000
-
-
-def visible(text: object) -> str:
-    """The text with its control characters spelled out, so that a terminal does not obey them."""
-    return _CONTROL.sub(lambda found: repr(found[0])[1:-1], str(text))
 
 
 def say(message: str) -> None:

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 
-from postag.evaluation.markup import element, escape, shorten, visible
+from postag.escaping import visible
+from postag.evaluation.markup import element, escape, shorten
 
 if TYPE_CHECKING:
     from postag.evaluation.explanation import Explanation, Step

@@ -1,15 +1,8 @@
 """Users' words as text in a terminal, a page or a drawing."""
 
 import html
-import re
 
-# Control characters, direction overrides, and what XML or UTF-8 cannot hold.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-
-
-def visible(text: str) -> str:
-    """The text with each unsafe character spelt as Python would."""
-    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
+from postag.escaping import visible
 
 
 def escape(text: str) -> str:

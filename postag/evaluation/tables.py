@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from postag.evaluation.markup import element, escape, visible
+from postag.escaping import visible
+from postag.evaluation.markup import element, escape
 
 
 class Table(NamedTuple):

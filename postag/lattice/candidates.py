@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from postag._jit import helper, kernel
+from postag._jit import LANES, helper, kernel, max_of_lanes
 from postag.arrays import (
     Floats,
     Ids,
@@ -18,6 +18,8 @@ from postag.arrays import (
     viewed,
 )
 from postag.lattice.allowed import FREE, Allowed
+
+FEW_TAGS = 32  # Up to here, reading every score is faster than skipping the low ones.
 
 
 class Pruning(NamedTuple):
@@ -110,32 +112,41 @@ def choose(row: Weights, pruning: Pruning, tags: Ids, scores: Floats, start: int
     The arrays need room for every tag. A tag that scores minus infinity is no candidate, unless
     they all do.
     """
-    best = row[0]
-    for tag in range(1, len(row)):
+    best, whole = row[0], len(row) - len(row) % LANES
+    for first in range(0, whole, LANES):
+        best = max(best, max_of_lanes(row, first))
+    for tag in range(whole, len(row)):
         best = max(best, row[tag])
     threshold, end = best - pruning.within, start
-    for tag in range(len(row)):
-        tags[np.uint64(end)] = tag  # Written for every tag, which is faster than a branch.
-        end += not row[tag] < threshold
-    if not pruning.fewest <= end - start <= pruning.most:
-        wanted = min(max(end - start, pruning.fewest), pruning.most)
-        end = _choose_best(row, wanted, tags, scores, start)
+    for first in range(0, len(row), LANES):
+        if first < whole and len(row) > FEW_TAGS and max_of_lanes(row, first) < threshold:
+            continue
+        for tag in range(first, min(first + LANES, len(row))):
+            tags[np.uint64(end)] = tag  # Written for every tag, which is faster than a branch.
+            end += not row[np.uint64(tag)] < threshold
+    if end - start > pruning.most:
+        end = _keep_best(row, pruning.most, tags, scores, start, end)
+    elif end - start < pruning.fewest:
+        for tag in range(len(row)):
+            tags[start + tag] = tag
+        end = _keep_best(row, pruning.fewest, tags, scores, start, start + len(row))
     for candidate in range(np.uint64(start), np.uint64(end)):
         scores[candidate] = row[np.uint64(tags[candidate])]
     return end
 
 
 @helper
-def _choose_best(row: Weights, wanted: int, tags: Ids, scores: Floats, start: int) -> int:
-    """An insertion sort that keeps the `wanted` best."""
+def _keep_best(row: Weights, wanted: int, tags: Ids, scores: Floats, start: int, last: int) -> int:
+    """An insertion sort of `tags[start:last]` that keeps the `wanted` best."""
     end, threshold = start, -np.inf
-    for tag in range(len(row)):
+    for index in range(start, last):
+        tag = np.uint32(tags[np.uint64(index)])
         if row[tag] > threshold:
             end = min(end + 1, start + wanted)
-            place = end - 1
-            while place > start and scores[place - 1] < row[tag]:
-                tags[place], scores[place] = tags[place - 1], scores[place - 1]
-                place -= 1
+            place, one = np.uint64(end - 1), np.uint64(1)
+            while place > start and scores[place - one] < row[tag]:
+                tags[place], scores[place] = tags[place - one], scores[place - one]
+                place -= one
             tags[place], scores[place] = tag, row[tag]
             if end == start + wanted:
                 threshold = scores[end - 1]

@@ -9,7 +9,7 @@ from typing import TypeAlias
 import numpy as np
 
 from postag._jit import eight_bytes, helper, kernel, prefetch
-from postag.arrays import Bytes, Ids, Keys, read_only
+from postag.arrays import Bytes, Ids, Keys, Offsets, read_only
 from postag.text.strings import Strings
 
 KeyTable: TypeAlias = Keys
@@ -105,10 +105,10 @@ def find_strings(table: KeyTable, strings: Strings) -> Ids:
     return numbers
 
 
-def table_of(keys: Keys) -> KeyTable:
-    """The table in which a key's number is its first index in `keys`."""
+def table_of(keys: Keys, numbers: Offsets | None = None) -> KeyTable:
+    """The table in which `keys[i]` has the number `i`, or `numbers[i]`."""
     table = _empty_table(len(keys))
-    _insert(table, read_only(keys.view()))
+    _insert(table, read_only(keys.view()), np.arange(len(keys)) if numbers is None else numbers)
     return read_only(table)
 
 
@@ -120,7 +120,7 @@ def number_keys(keys: Keys) -> tuple[Ids, Keys]:
         known = len(distinct)
         distinct = np.concatenate([distinct, np.empty(max(3 * known, 4096), np.uint64)])
         table = _empty_table(len(distinct))
-        _insert(table, read_only(distinct[:known]))
+        _insert(table, read_only(distinct[:known]), np.arange(known))
         done, known = _number(table, keys, done, numbers, distinct, known)
         distinct = distinct[:known]
     return numbers, distinct
@@ -131,11 +131,12 @@ def _empty_table(capacity: int) -> KeyTable:
 
 
 @kernel
-def _insert(table: KeyTable, keys: Keys) -> None:
+def _insert(table: KeyTable, keys: Keys, numbers: Offsets) -> None:
     for index in range(len(keys)):
+        expect(table, keys[min(index + _AHEAD, len(keys) - 1)])
         row = _row_for(table, keys[index])
         if table[row, 1] == 0:
-            table[row, 0], table[row, 1] = keys[index], index + 1
+            table[row, 0], table[row, 1] = keys[index], numbers[index] + 1
 
 
 @kernel
@@ -144,6 +145,7 @@ def _number(
 ) -> tuple[int, int]:
     """Go on numbering until `distinct` is full. Return the counts of keys done and known."""
     while done < len(keys) and known < len(distinct):
+        expect(table, keys[min(done + _AHEAD, len(keys) - 1)])
         row = _row_for(table, keys[done])
         if table[row, 1] == 0:
             distinct[known] = keys[done]

@@ -15,7 +15,7 @@ from postag.arrays import Floats, Ids, Offsets, Weights
 from postag.lattice.candidates import Pruning, choose, room_for
 from postag.lattice.forward_backward import backward, forward
 from postag.lattice.viterbi import Graph, Trellis, candidates_of, fill, new_trellis
-from postag.taggers.crf.rows import Rows, add_row, add_weight, is_half_full
+from postag.taggers.crf.rows import Rows, add_row, add_weight, address_of, expect_row, is_half_full
 from postag.text.corpus import UNTAGGED
 from postag.text.keys import ABSENT, extend
 
@@ -81,7 +81,7 @@ def learn(model: Model, examples: Examples, order: Offsets, settings: Settings, 
                 prefetch(model.rows.headers, feature)
         for token in range(last - first):
             for feature in examples.features[min(first + token + 1, last - 1)]:
-                prefetch(model.rows.pool, model.rows.headers[max(feature, 0)]["start"])
+                expect_row(model.rows, address_of(model.rows, np.uint32(max(feature, 0))))
             _score(model, scratch.active[token], gold[token], settings, scratch.row)
             starts[token + 1] = _choose(scratch.row, gold[token], settings, graph, starts[token])
         if starts[len(gold)] > len(gold):  # Otherwise the gold path is the only one.
@@ -111,7 +111,7 @@ def _score(model: Model, active: Ids, gold: int, settings: Settings, row: Weight
     for feature in active:
         if feature == ABSENT:
             break
-        add_row(model.rows, np.uint32(feature), row, 0)
+        add_row(model.rows, address_of(model.rows, np.uint32(feature)), row, 0)
 
 
 @helper

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from postag._jit import LANES, add_lanes, helper, kernel
+from postag._jit import LANES, add_lanes, helper, kernel, prefetch
 from postag.arrays import Ids, Offsets, Weights
 from postag.errors import LimitError
 from postag.taggers.crf.weights import FeatureWeights
@@ -27,13 +27,14 @@ class Rows(NamedTuple):
     n_tags: int
 
     @classmethod
-    def of(cls, weights: FeatureWeights, n_features: int = 0, scale: float = 1.0) -> "Rows":
-        """These weights, then empty rows up to `n_features`."""
+    def of(
+        cls, weights: FeatureWeights, n_features: int = 0, scale: float = 1.0
+    ) -> tuple["Rows", Offsets]:
+        """These weights, then empty rows up to `n_features`. Also the address of each filled row."""
         headers = np.zeros(max(n_features, len(weights.keys)), HEADER)
         # No row takes more than 8 numbers for each of its weights.
         rows = cls(headers, _pool(8 * len(weights.values)), np.zeros(1, np.int64), weights.n_tags)
-        _fill(rows, weights.sizes, weights.tags, weights.values, scale)
-        return rows
+        return rows, _fill(rows, weights.sizes, weights.tags, weights.values, scale)
 
     def with_room(self) -> "Rows":
         """These rows, in a pool that is less than half full."""
@@ -52,15 +53,28 @@ def _pool(size: int) -> Weights:
 
 
 @helper
-def add_row(rows: Rows, feature: int | np.integer, scores: Weights, offset: int) -> None:
-    """Add a feature's weights to `scores[offset:]`, which needs `LANES` to spare at its end."""
-    header = rows.headers[feature]
-    start = np.int64(header["start"])
-    if header["size"] == DENSE:
+def address_of(rows: Rows, feature: int | np.integer) -> int:
+    """A row's start and size in one number, which fits in a key table."""
+    return int(np.int64(rows.headers[feature]["start"])) << 16 | int(
+        np.int64(rows.headers[feature]["size"])
+    )
+
+
+@helper
+def expect_row(rows: Rows, address: int) -> None:
+    prefetch(rows.pool, address >> 16)
+    prefetch(rows.pool, (address >> 16) + min(2 * (address & DENSE), 16))
+
+
+@helper
+def add_row(rows: Rows, address: int, scores: Weights, offset: int) -> None:
+    """Add a row's weights to `scores[offset:]`, which needs `LANES` to spare at its end."""
+    start, size = address >> 16, address & DENSE
+    if size == DENSE:
         for tag in range(0, rows.n_tags, LANES):
             add_lanes(scores, offset + tag, rows.pool, start + tag)
     else:
-        for place in range(start, start + 2 * header["size"], 2):
+        for place in range(start, start + 2 * size, 2):
             tag = int(rows.pool[np.uint64(place)])
             scores[np.uint64(offset + tag)] += rows.pool[np.uint64(place + 1)]
 
@@ -110,14 +124,16 @@ def _move(rows: Rows, feature: int, room: int) -> bool:
 
 
 @kernel
-def _fill(rows: Rows, sizes: Ids, tags: Ids, values: Weights, scale: float) -> None:
-    entry = 0
+def _fill(rows: Rows, sizes: Ids, tags: Ids, values: Weights, scale: float) -> Offsets:
+    addresses, entry = np.empty(len(sizes), np.int64), 0
     for feature in range(len(sizes)):
         if sizes[feature]:
             _move(rows, feature, int(np.int64(sizes[feature])))
         for _ in range(sizes[feature]):
             add_weight(rows, feature, tags[entry], scale * values[entry])
             entry += 1
+        addresses[feature] = address_of(rows, feature)
+    return addresses
 
 
 @kernel

@@ -8,7 +8,7 @@ from postag._jit import LANES, Box, add_lanes, helper, kernel, prefetch
 from postag.arrays import Ids, Keys, Offsets, Weights, read_only
 from postag.lattice.candidates import Pruning, prune
 from postag.taggers.crf.attributes import N_ATTRIBUTES, Classes, classes_of, describe_all
-from postag.taggers.crf.rows import Rows, add_row
+from postag.taggers.crf.rows import Rows, add_row, expect_row
 from postag.taggers.crf.templates import (
     N_CONTEXT_ATTRIBUTES,
     N_ONE_WORD,
@@ -31,7 +31,7 @@ QUEUE = 256  # Features that are looked up together, so that their waits for mem
 
 
 class Features(NamedTuple):
-    """The weights of each feature key."""
+    """The address of each feature key's row."""
 
     table: KeyTable
     rows: Rows
@@ -46,8 +46,8 @@ class Scorer(NamedTuple):
 
     @classmethod
     def of(cls, weights: FeatureWeights, seen: WordCounts, scale: float) -> "Scorer":
-        features = Features(table_of(weights.keys), Rows.of(weights, scale=scale))
-        classes = classes_of(seen)
+        rows, addresses = Rows.of(weights, scale=scale)
+        features, classes = Features(table_of(weights.keys, addresses), rows), classes_of(seen)
         by_frequency = np.argsort(-seen.word_totals, kind="stable")
         common = seen.vocabulary.strings.take(by_frequency[: MOST_SUMS // WINDOW // weights.n_tags])
         attributes = np.vstack([describe_all(classes, common), np.full(N_ATTRIBUTES, OUTSIDE)])
@@ -95,7 +95,7 @@ def _score(scorer: Scorer, ids: Ids, others: Keys, sentence_starts: Offsets) -> 
     scores = np.zeros(len(ids) * n_tags + LANES, np.float32)
     contexts = np.empty((len(ids), N_CONTEXT_ATTRIBUTES), np.uint64)
     queue = np.empty((2, QUEUE + N_TEMPLATES), np.uint64)
-    size = other = 0
+    size = other = int(np.int64(0))  # Not a literal, for which helpers would be compiled again.
     for token in range(len(ids)):
         attributes = others[other] if ids[token] == ABSENT else scorer.contexts[ids[token]]
         other += ids[token] == ABSENT
@@ -129,7 +129,7 @@ def _score(scorer: Scorer, ids: Ids, others: Keys, sentence_starts: Offsets) -> 
 def _sum_words(features: Features, attributes: Keys) -> Weights:
     n_tags, queue = features.rows.n_tags, np.empty((2, N_TEMPLATES), np.uint64)
     sums = np.zeros((len(attributes), WINDOW * n_tags + LANES), np.float32)
-    zero = int(np.int64(0))  # Not a literal, for which the helpers would be compiled again.
+    zero = int(np.int64(0))
     for word in range(len(attributes)):
         size = _queue_word(attributes[word], n_tags, zero + REACH, zero, zero + WINDOW, queue, zero)
         _add_features(features, queue, size, sums[word])
@@ -177,11 +177,9 @@ def _add_features(features: Features, queue: Keys, size: int, scores: Weights) -
         expect(table, queue[0, index])
     hits = np.uint64(0)
     for index in range(size):
-        feature = find(table, queue[0, index])
-        prefetch(rows.headers, feature)
-        queue[0, hits], queue[1, hits] = feature, queue[1, index]
-        hits += np.uint64(feature != ABSENT)
+        address = find(table, queue[0, index])
+        expect_row(rows, address)
+        queue[0, hits], queue[1, hits] = address, queue[1, index]
+        hits += np.uint64(address != ABSENT)
     for index in range(hits):
-        prefetch(rows.pool, rows.headers[queue[0, index]]["start"])
-    for index in range(hits):
-        add_row(rows, queue[0, index], scores, int(np.int64(queue[1, index])))
+        add_row(rows, int(np.int64(queue[0, index])), scores, int(np.int64(queue[1, index])))

@@ -35,7 +35,7 @@ class Trainer:
         self._examples = Examples(pieces, features, np.array(corpus.tags))
         transitions = start.transitions.astype(np.float64)
         self._model = Model(
-            Rows.of(start, len(self._keys)),
+            Rows.of(start, len(self._keys))[0],
             np.full(len(self._keys), FIRST_SUM, np.float32),
             transitions,
             np.full(transitions.shape, FIRST_SUM),

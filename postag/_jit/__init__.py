@@ -14,15 +14,29 @@ from types import FunctionType
 from typing import Any, Generic, TypeVar, cast
 
 import numba
-from llvmlite import ir
-from numba.core import cgutils, event, types
+from numba.core import event, types
 from numba.experimental import structref
+
+from postag._jit import instructions
+from postag._jit.instructions import LANES, add_lanes, eight_bytes, max_of_lanes, prefetch
+
+__all__ = [
+    "LANES",
+    "Box",
+    "add_lanes",
+    "bind",
+    "eight_bytes",
+    "helper",
+    "kernel",
+    "max_of_lanes",
+    "on_first_compilation",
+    "prefetch",
+]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Value = TypeVar("Value")
 
 _njit = cast(Any, numba).njit
-_intrinsic: Callable[[Any], Callable[..., Any]] = cast(Any, numba.extending).intrinsic
 _files_behind: dict[str, set[str]] = {}
 
 
@@ -47,58 +61,6 @@ def helper(function: Function) -> Function:
         no_cfunc_wrapper=True,
     )
     return cast(Function, compile_helper(function))
-
-
-LANES = 8
-
-
-@_intrinsic
-def add_lanes(_: Any, target: Any, to: Any, source: Any, start: Any) -> Any:
-    """`target[to : to + LANES] += source[start : start + LANES]` as one instruction, for float32.
-
-    The compiler vectorises only loops that are much longer than a tagset.
-    """
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        lanes = ir.VectorType(ir.FloatType(), LANES)
-        into = _address(context, builder, signature.args[0], values[0], values[1], lanes)
-        added = _address(context, builder, signature.args[2], values[2], values[3], lanes)
-        total = builder.fadd(builder.load(into, align=4), builder.load(added, align=4))
-        builder.store(total, into, align=4)
-
-    return types.void(target, types.int64, source, types.int64), generate
-
-
-@_intrinsic
-def prefetch(_: Any, array: Any, index: Any) -> Any:
-    """Start to bring `array.flat[index]` from memory, and go on. Any index is safe."""
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        address = _address(context, builder, signature.args[0], values[0], values[1], ir.IntType(8))
-        word = ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [address.type, word, word, word])
-        hint = cast(Any, cgutils).get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(hint, [address, word(0), word(3), word(1)])  # To read, to keep, as data.
-
-    return types.void(array, types.int64), generate
-
-
-@_intrinsic
-def eight_bytes(_: Any, data: Any, start: Any) -> Any:
-    """`data[start : start + 8]` as one little-endian number."""
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        address = _address(
-            context, builder, signature.args[0], values[0], values[1], ir.IntType(64)
-        )
-        return builder.load(address, align=1)
-
-    return types.uint64(data, types.int64), generate
-
-
-def _address(context: Any, builder: Any, kind: Any, array: Any, index: Any, item: Any) -> Any:
-    data = context.make_array(kind)(context, builder, array).data
-    return builder.bitcast(builder.gep(data, [index]), item.as_pointer())
 
 
 class Box(structref.StructRefProxy, Generic[Value]):
@@ -143,7 +105,7 @@ def on_first_compilation(announce: Callable[[], None]) -> None:
 def _callee_files(function: Callable[..., Any]) -> set[str]:
     """The other source files whose compiled functions this function's module can reach."""
     own_file = function.__code__.co_filename
-    files = _files_behind.setdefault(own_file, set())
+    files = _files_behind.setdefault(own_file, {instructions.__file__})
     for value in cast(FunctionType, function).__globals__.values():
         if isinstance(value, numba.core.dispatcher.Dispatcher):
             file = value.py_func.__code__.co_filename
