@@ -53,13 +53,17 @@ class Cell(NamedTuple):
     previous: int
 
 
+def _frozen(candidates: Candidates) -> Candidates:
+    return Candidates(*candidates).frozen()
+
+
 @attrs.frozen(eq=False)
 class Lattice:
     """A path takes one candidate for each token of a sentence. Its log score is the sum of those
     candidates' scores and of its transitions, from the boundary to the boundary."""
 
     sentence_starts: Offsets = attrs.field(converter=frozen_offsets)
-    candidates: Candidates = attrs.field(converter=Candidates.frozen)
+    candidates: Candidates = attrs.field(converter=_frozen)
     transitions: Transitions
 
     def __attrs_post_init__(self) -> None:

@@ -30,7 +30,7 @@ class Rows(NamedTuple):
     def of(
         cls, weights: FeatureWeights, n_features: int = 0, scale: float = 1.0
     ) -> tuple["Rows", Offsets]:
-        """These weights, then empty rows up to `n_features`. Also the address of each filled row."""
+        """These weights, then empty rows up to `n_features`. Also each filled row's address."""
         headers = np.zeros(max(n_features, len(weights.keys)), HEADER)
         # No row takes more than 8 numbers for each of its weights.
         rows = cls(headers, _pool(8 * len(weights.values)), np.zeros(1, np.int64), weights.n_tags)
