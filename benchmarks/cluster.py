@@ -13,6 +13,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 import dask.bag
+import numpy as np
 from distributed import Client, LocalCluster
 
 import postag
@@ -37,14 +38,19 @@ def write_files(folder, n_tokens):
     return total
 
 
-def timed(work):
-    start = time.perf_counter()
+def timed(work, client):
+    """The seconds, the processor's seconds here and in each worker, and the result."""
+
+    def processor_times():
+        return np.array([time.process_time(), *client.run(time.process_time).values()])
+
+    start, before = time.perf_counter(), processor_times()
     result = work()
-    return time.perf_counter() - start, result
+    seconds, spent = time.perf_counter() - start, processor_times() - before
+    return seconds, " + ".join(f"{part:.1f}" for part in spent), result
 
 
 def jobs_on(client, tagger, texts, results):
-    """The seconds and the result of each job."""
     files = sorted(texts.iterdir())
     words = dask.bag.read_text(files, encoding="utf-8").map(str.split)
 
@@ -62,7 +68,7 @@ def jobs_on(client, tagger, texts, results):
         return engine.cooccurrences(words).top_pairs()
 
     jobs = {"tag files": tag_files, "tag a bag": tag_bag, "HMM": count_hmm, "PMI": count_pairs}
-    return {name: timed(job) for name, job in jobs.items()}
+    return {name: timed(job, client) for name, job in jobs.items()}
 
 
 def warm_up(model, folder):
@@ -97,12 +103,12 @@ def main(millions="100", model="en"):
             assert filecmp.cmp(joined.name, Path(scratch, "alone.txt"), shallow=False)
     rows = []
     for job in runs[1]:
-        (one, result), (two, other_result) = runs[1][job], runs[2][job]
+        (one, cpu_one, result), (two, cpu_two, other_result) = runs[1][job], runs[2][job]
         assert result == other_result, job
-        rows.append(
-            [job, f"{one:.1f}", f"{two:.1f}", f"{one / two:.2f}", f"{n_tokens / two:,.0f}"],
-        )
+        figures = f"{one:.1f}", f"{two:.1f}", f"{one / two:.2f}", f"{n_tokens / two:,.0f}"
+        rows.append([job, *figures, cpu_one, cpu_two])
     header = ["Job", "One worker, s", "Two workers, s", "Ratio", "Tokens a second with two"]
+    header += ["CPU s, client + worker", "CPU s, client + workers"]
     print_table(f"{n_tokens:,} tokens in {N_FILES} files, model {model}", header, rows)
 
 

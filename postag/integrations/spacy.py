@@ -8,11 +8,13 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-import postag
 from postag.errors import MissingExtraError
 from postag.files import FilePath
+
+if TYPE_CHECKING:
+    from postag.taggers.base import Tagger
 
 try:
     from spacy.language import Language
@@ -34,9 +36,9 @@ class SpacyTagger:
         self._model = model
 
     @cached_property
-    def tagger(self) -> "postag.Tagger":
+    def tagger(self) -> "Tagger":
         """Opened on first use: a saved pipeline has its own copy, and the file may be gone."""
-        return postag.load(self._model)
+        return _load(self._model)
 
     def __call__(self, doc: Doc) -> Doc:
         self._annotate([doc])
@@ -52,7 +54,7 @@ class SpacyTagger:
         self.tagger.save(Path(path, MODEL_FILE))
 
     def from_disk(self, path: FilePath, *, exclude: Iterable[str] = ()) -> Self:
-        self.tagger = postag.load(Path(path, MODEL_FILE))
+        self.tagger = _load(Path(path, MODEL_FILE))
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
@@ -87,6 +89,12 @@ class SpacyTagger:
         for tokens, tags in zip(sentences, tagged, strict=True):
             for token, tag in zip(tokens, tags, strict=True):
                 assign(token, tag, tag)
+
+
+def _load(model: FilePath) -> "Tagger":
+    from postag.api import load
+
+    return load(model)
 
 
 def make_component(nlp: Language, name: str, model: str) -> SpacyTagger:

@@ -1,6 +1,8 @@
 import gzip
 import os
 import socket
+import subprocess
+import sys
 from pathlib import Path
 
 import attrs
@@ -230,9 +232,13 @@ def test_no_input_is_lost(client, hmm, texts, paths, folder, to, message):
 def test_the_command(client, hmm, texts):
     hmm.save("m.postag")
     command = ["tag", "in", "-m", "m.postag", "-o", "out", "--to", "tsv", "--confidence"]
-    for report in ("files tagged: 4; finished before: 0", "files tagged: 0; finished before: 4"):
-        result = CliRunner().invoke(cli, [*command, "--scheduler", client.scheduler.address])
-        assert (result.exit_code, result.stderr) == (0, f"postag: {report}\n")
+    command += ["--scheduler", client.scheduler.address]
+    # In a process of its own, which has no default client and another seed for its hashes.
+    first = subprocess.run([sys.executable, "-m", "postag", *command], capture_output=True)
+    assert first.returncode == 0, first.stderr
+    assert b"postag: files tagged: 4; finished before: 0" in first.stderr
+    again = CliRunner().invoke(cli, command)
+    assert (again.exit_code, again.stderr) == (0, "postag: files tagged: 0; finished before: 4\n")
     assert listing("out") == ["a.tsv", "b.tsv", "empty.tsv", "sub/b.tsv.gz"]
     assert "confidence" in Path("out/b.tsv").read_text("utf-8")
 

@@ -77,7 +77,7 @@ def _run(client: Any, job: object, items: list[Item], results: Folder) -> list[B
     futures = client.map(_tag_file, sources, targets, job=shipped, pure=False)
     item_of, errors = dict(zip(futures, items, strict=True)), {}
     with progress("Tagging", len(items)) as advance:
-        for future in as_completed(futures):
+        for future in as_completed(futures, loop=client.loop):
             item = item_of.pop(future)
             if future.cancelled():
                 raise PostagError("the cluster dropped the job; run it again to tag the rest")
