@@ -2,7 +2,7 @@
 """Tagging many files into a folder, one task a file. Text never passes through the scheduler."""
 
 import os
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -97,7 +97,8 @@ def _tag_file(source: Path, target: Path, job: bytes) -> None:
     tagging.files(source, target, **options)
 
 
-def _connected(scheduler: Client | str) -> AbstractContextManager[Any]:
+def _connected(scheduler: Client | str) -> Any:
+    """A context that gives a client, and closes it only if it was opened here."""
     if not isinstance(scheduler, str):
         return nullcontext(scheduler)
     try:
