@@ -1,4 +1,3 @@
-import math
 from collections import Counter
 from pathlib import Path
 
@@ -96,9 +95,9 @@ def test_damaged_files_are_named(grammar, tmp_path):
 
 
 def test_a_grammar_saved_by_the_first_release_opens():
-    parse = CKYParser(Grammar.read(HERE / "grammar-v1.postag")).parse(WORDS)
-    assert str(parse.tree) == EXPECTED
-    assert -math.inf < parse.log_probability < 0
+    saved = Grammar.read(HERE / "grammar-v1.postag")
+    assert str(CKYParser(saved).parse(WORDS).tree) == EXPECTED
+    assert saved.tagger.marginals(WORDS)[1]["NN^=^NP"] == pytest.approx(0.755, abs=0.02)
 
 
 def test_odd_treebanks():
