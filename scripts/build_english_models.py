@@ -2,7 +2,7 @@
 
     python scripts/build_english_models.py WORK_FOLDER
 
-It needs the transformer extra and about an hour of one core. The teacher and its tags are kept in
+It needs the transformer extra and under an hour of one core. The teacher and its tags are kept in
 WORK_FOLDER, so a run that was stopped goes on. postag/models/README.md is the model card.
 """
 
@@ -13,7 +13,7 @@ from pathlib import Path
 import attrs
 
 import postag
-from postag.datasets.nltk_data import MASC
+from postag.datasets.nltk_data import PUBLISHER
 from postag.taggers.crf.student import train_student
 from postag.taggers.distillation import label
 from postag.text.corpus import renumber
@@ -21,8 +21,10 @@ from postag.text.tokenizer import default_tokenizer
 
 MODELS = Path(postag.__file__).parent / "models"
 MEGABYTES = 6  # A larger model is hardly more accurate, and takes longer to open.
+LOWER_CASE_SHARE = 5  # One model-labelled sentence in this many loses its capitals.
 
-# In the public domain. Verse, scripture and old spelling are left out.
+# In the public domain. Brown is not here: NLTK lists it as for non-commercial use.
+# Verse, scripture and old spelling are left out.
 PUBLIC_DOMAIN = {
     "state_union": r".*\.txt",
     "inaugural": r"(19|20).*\.txt",
@@ -35,8 +37,7 @@ def untagged_text():
     for part in masc.train, masc.dev, masc.test:
         yield "\n\n".join(" ".join(words) for words in part.words())
     for name, pattern in PUBLIC_DOMAIN.items():
-        url = MASC().source.url.replace("masc_tagged", name)
-        for path in postag.datasets.Source(name, url, pattern).files():
+        for path in postag.datasets.Source(name, f"{PUBLISHER}/{name}.zip", pattern).files():
             yield path.read_text("latin-1")
 
 
@@ -54,6 +55,14 @@ def column_of(corpus, index):
     names = [tag.split()[index] for tag in corpus.tagset]
     tagset = tuple(dict.fromkeys(names))
     return attrs.evolve(corpus, tags=renumber(corpus.tags, names, tagset), tagset=tagset)
+
+
+def partly_lower_case(corpus):
+    """Edited text is capitalised more reliably than the text that people bring."""
+    return postag.Corpus.of(
+        sentence if number % LOWER_CASE_SHARE else [(word.lower(), tag) for word, tag in sentence]
+        for number, sentence in enumerate(corpus)
+    )
 
 
 def teacher_for(gold, path):
@@ -89,7 +98,7 @@ def main(work):
     print(*corpora, sep="\n")
     for index, name in enumerate(["en", "en-penn"]):
         labelled, gold, dev = (column_of(corpus, index) for corpus in corpora)
-        model = train_student(labelled, gold, dev, MEGABYTES)
+        model = train_student(partly_lower_case(labelled), gold, dev, MEGABYTES)
         model.save(MODELS / f"{name}.postag")
         print(name, f"{postag.evaluate(model, dev).accuracy:.2%} on the development data")
 

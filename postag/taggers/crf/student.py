@@ -16,9 +16,9 @@ from postag.taggers.word_counts import WordCounts
 from postag.text.corpus import Corpus
 
 # Chosen on EWT's development data.
-ON_ALL = Recipe(passes=6, rate=0.3, dropout=0.2)
-ON_GOLD = Recipe(passes=2, rate=0.15, dropout=0.2)
-GOLD_TIMES = 3  # How often a gold sentence is read in a pass over everything.
+ON_ALL = Recipe(passes=6, rate=0.2, dropout=0.1)
+ON_GOLD = Recipe(passes=2, rate=0.1, dropout=0.1)
+GOLD_TIMES = 4  # How often a gold sentence is read in a pass over everything.
 HELD_OUT_SHARE = (
     20  # Without development data, one gold sentence in this many sets the temperature.
 )
