@@ -66,8 +66,9 @@ class Registry(Generic[Base]):
         if name not in self._classes:
             path = self._path(name)
             if path is None:
-                choices = ", ".join(self.names())
-                raise OptionError(f"{name!r} is not among the {self.kind}; choose from {choices}")
+                names = ", ".join(self.names())
+                choices = f"choose from {names}" if names else "none is registered"
+                raise OptionError(f"{name!r} is not among the {self.kind}; {choices}")
             try:
                 found = resolve_name(path)
             except (ImportError, AttributeError) as error:

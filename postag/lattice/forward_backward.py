@@ -18,6 +18,7 @@ from postag.lattice.viterbi import (
 )
 
 FORWARD, UNSCALED, POSTERIOR = range(3)  # The columns of `sums`, which has a row for each node.
+NEGLIGIBLE = -50.0  # A path so far behind changes no digit of a sum.
 
 
 @kernel
@@ -57,7 +58,7 @@ def forward(trellis: Trellis, graph: Graph, first: int, last: int, sums: Floats)
             largest = max(largest, sums[node, UNSCALED])
         for node in _column(trellis, position + 1):
             sums[node, FORWARD] = max(sums[node, UNSCALED] / largest, 1e-300)
-        log_scale += np.log(largest)
+        log_scale += np.log(largest) if largest != 1 else 0.0
 
     best, total = ended_score(trellis, graph, best_ending(trellis, graph, last - first)), 0.0
     for node in range(columns[last - first], columns[last - first + 1]):
@@ -128,4 +129,5 @@ def _follow(trellis: Trellis, graph: Graph, previous: int, candidate: int) -> tu
     if trellis.nodes[node]["previous"] == previous:
         return node, 1.0
     score = source["score"] + step_score(graph, source["state"], candidate)
-    return node, np.exp(score - trellis.nodes[node]["score"])
+    shortfall = score - trellis.nodes[node]["score"]
+    return node, np.exp(shortfall) if shortfall > NEGLIGIBLE else 0.0

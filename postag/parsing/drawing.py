@@ -1,16 +1,14 @@
 """Pictures of a tree: in box-drawing characters, and as SVG."""
 
-import re
 import unicodedata
 from html import escape
 from typing import NamedTuple
 
+from postag.escaping import visible
 from postag.parsing.tree import Tree
 
 COLUMN, ROW, FONT = 9, 44, 14  # Pixels for one character, one level, and the letters' height.
 GAP = 2  # Characters between neighbours.
-
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 class _Placed(NamedTuple):
@@ -35,7 +33,7 @@ def as_text(tree: Tree) -> str:
             for place, child in enumerate(reversed(node.children)):
                 fork, trunk = ("├─ ", "│  ") if place else ("└─ ", "   ")
                 pending.append((child, indent + fork, indent + trunk))
-    return "\n".join(map(_printable, lines))
+    return "\n".join(map(visible, lines))
 
 
 def as_svg(tree: Tree) -> str:
@@ -45,7 +43,7 @@ def as_svg(tree: Tree) -> str:
         node, left, level = pending.pop()
         x, y, depth = (left + node.middle) * COLUMN, level * ROW + FONT + 4, max(depth, level)
         style = "" if node.children else ' font-style="italic" fill="#1a56a8"'
-        shapes.append(f'<text x="{x:.0f}" y="{y}"{style}>{escape(_printable(node.text))}</text>')
+        shapes.append(f'<text x="{x:.0f}" y="{y}"{style}>{escape(visible(node.text))}</text>')
         for shift, child in reversed(node.children):
             end = f"{(left + shift + child.middle) * COLUMN:.0f} {y + ROW - FONT}"
             shapes.append(f'<path d="M{x:.0f} {y + 5}L{end}" stroke="#666"/>')
@@ -72,11 +70,4 @@ def _place(text: str, parts: list[_Placed]) -> _Placed:
 
 
 def _width(text: str) -> int:
-    return sum(
-        1 + (unicodedata.east_asian_width(letter) in ("W", "F")) for letter in _printable(text)
-    )
-
-
-def _printable(text: str) -> str:
-    """Control characters spelled out: a terminal would obey them, and XML cannot hold them."""
-    return _UNPRINTABLE.sub(lambda found: repr(found[0])[1:-1], text)
+    return sum(1 + (unicodedata.east_asian_width(letter) in ("W", "F")) for letter in visible(text))

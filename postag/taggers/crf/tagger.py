@@ -45,10 +45,11 @@ def _held_out(dev: TaggedSentences | None) -> Corpus | None:
 
 @attrs.frozen(eq=False)
 class CRFTagger(ScoreTableTagger):
-    """P(tags | words) is proportional to exp(score / temperature).
+    """A conditional random field: the most accurate tagger that trains in seconds.
 
-    The score sums a weight for each pair of neighbouring tags, and one for each tag with each
-    feature of its token. `postag.taggers.crf.templates` lists the features.
+    P(tags | words) is proportional to exp(score / temperature). The score sums a weight for each
+    pair of neighbouring tags, and one for each tag with each feature of its token.
+    `postag.taggers.crf.templates` lists the features.
     """
 
     word_counts: WordCounts = attrs.field(validator=attrs.validators.instance_of(WordCounts))

@@ -34,7 +34,9 @@ SETTLED = 1e-9  # A relative gain in likelihood below which Baum-Welch stops.
 
 @attrs.frozen(eq=False)
 class HMMTagger(LatticeTagger):
-    """P(words, tags) is the product of P(tag | the `order` tags before it) and P(word | tag).
+    """A hidden Markov model: the fastest tagger that reads context.
+
+    P(words, tags) is the product of P(tag | the `order` tags before it) and P(word | tag).
 
     The model is its counts and its settings. The probabilities are estimated from them when it is
     built, so `attrs.evolve` changes a smoother or the order without reading the corpus again.
