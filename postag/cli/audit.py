@@ -1,22 +1,25 @@
-"""postag audit"""
+"""`postag audit`."""
+
+from typing import TYPE_CHECKING
 
 import click
 
 from postag.cli import options, reporting
+from postag.cli.reading import with_reader
+
+if TYPE_CHECKING:
+    from postag.formats import Reader
 
 
 @click.command("audit")
 @options.required_files
 @click.option("--tagger", default="crf", metavar="NAME", help="What judges the tags (crf).")
-@click.option("--set", "assignments", multiple=True, metavar="OPTION=VALUE", help="Its options.")
+@options.assignments
 @reporting.folds
 @click.option(
     "--top", type=click.IntRange(0), default=100, metavar="N", help="Annotations to list (100)."
 )
-@options.format
-@options.column
-@options.word_column
-@options.encoding
+@with_reader
 @options.workers
 @reporting.as_json
 def command(
@@ -25,10 +28,7 @@ def command(
     assignments: tuple[str, ...],
     folds: int,
     top: int,
-    format: str | None,
-    column: str | None,
-    word_column: str | None,
-    encoding: str | None,
+    reader: "Reader",
     workers: int,
     as_json: bool,
 ) -> None:
@@ -37,13 +37,11 @@ def command(
     Each fold is judged by a model trained on the others. The files are not changed.
     """
     from postag.evaluation import Recipe, audit
-    from postag.formats import read_corpus
     from postag.taggers.base import taggers
     from postag.taggers.options import parse_options
 
     recipe = Recipe.of(tagger, **parse_options(taggers[tagger], options.settings_of(assignments)))
-    corpus = read_corpus(files, format, column, encoding, word_column=word_column)
-    result = audit(corpus, recipe, folds, top, workers)
+    result = audit(reader.corpus(files), recipe, folds, top, workers)
     if as_json:
         reporting.print_json(result.as_dict())
     else:

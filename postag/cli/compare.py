@@ -1,16 +1,18 @@
-"""postag compare"""
+"""`postag compare`."""
 
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import cache
 from typing import TYPE_CHECKING
 
 import click
 
 from postag.cli import options, reporting
+from postag.cli.reading import gold_reader, with_reader
 from postag.errors import OptionError
 
 if TYPE_CHECKING:
     from postag.evaluation import Grid, Split
+    from postag.formats import Reader
     from postag.text.corpus import Corpus
 
 DEFAULT_TAGGERS = ("most-frequent", "hmm", "crf")
@@ -39,10 +41,7 @@ DEFAULT_TAGGERS = ("most-frequent", "hmm", "crf")
     help="For each tagger that has it, or for one as TAGGER:OPTION. Several values make a grid.",
 )
 @reporting.folds
-@options.format
-@options.column
-@options.word_column
-@options.encoding
+@with_reader
 @options.workers
 @reporting.as_json
 def command(
@@ -54,10 +53,7 @@ def command(
     models: tuple[str, ...],
     assignments: tuple[str, ...],
     folds: int,
-    format: str | None,
-    column: str | None,
-    word_column: str | None,
-    encoding: str | None,
+    reader: "Reader",
     workers: int,
     as_json: bool,
 ) -> None:
@@ -78,20 +74,14 @@ def command(
     from postag.api import load
     from postag.datasets import load as load_dataset
     from postag.evaluation import Split, compare
-    from postag.formats import read_corpus
 
     grids = _grids(names or (() if models else DEFAULT_TAGGERS), assignments)
     loaded = {model: load(model) for model in models}
-    if loaded and not column and (test or dev):
-        column = reporting.gold_column(
-            loaded[models[0]].tagset, test or dev, format, encoding, word_column
-        )
-    read = partial(
-        read_corpus, format=format, column=column, encoding=encoding, word_column=word_column
-    )
-    splits = _splits(train, test, dev, cache(read))
+    if loaded and (test or dev):
+        reader = gold_reader(reader, loaded[models[0]].tagset, test or dev)
+    splits = _splits(train, test, dev, cache(reader.corpus))
     for name in datasets:
-        parts = load_dataset(name, column=column)
+        parts = load_dataset(name, column=reader.column)
         splits[name] = Split(parts.train, parts.test, parts.dev)
     result = compare([*loaded.items(), *grids], splits, folds, workers)
     if as_json:

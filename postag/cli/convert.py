@@ -1,21 +1,24 @@
 """`postag convert`."""
 
+from typing import TYPE_CHECKING
+
 import click
 
 from postag.cli import options
+from postag.cli.reading import with_reader
+
+if TYPE_CHECKING:
+    from postag.formats import Reader
 
 
 @click.command("convert")
 @options.files
-@options.format
 @options.to
 @options.output
-@options.column
-@options.word_column
-@options.encoding
+@with_reader
 @options.tokenizer
-def command(files: tuple[str, ...], to: str | None, output: str, **reading: str | None) -> None:
+def command(files: tuple[str, ...], to: str | None, output: str, reader: "Reader") -> None:
     """Write the words and tags of files in the format that --to or the output's extension names."""
     from postag.formats import convert
 
-    convert(files or "-", output, to, options.reader_of(**reading))
+    convert(files or "-", output, to, reader)

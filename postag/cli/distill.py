@@ -1,12 +1,15 @@
 """`postag distill`."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 import click
 
 from postag.cli import options
 from postag.cli.printing import say
-from postag.cli.reporting import gold_column
+from postag.cli.reading import gold_reader, with_reader
+
+if TYPE_CHECKING:
+    from postag.formats import Reader
 
 
 @click.command("distill")
@@ -15,7 +18,7 @@ from postag.cli.reporting import gold_column
 @click.option(
     "--untagged", required=True, multiple=True, metavar="FILE", help="Text for it to tag."
 )
-@click.option("-o", "--output", required=True, metavar="MODEL", help="The model file to write.")
+@options.model_output
 @click.option("--megabytes", type=float, default=10.0, help="The model's largest size: 10.")
 @click.option("--dev", multiple=True, metavar="FILE", help="Tagged text to calibrate on.")
 @click.option(
@@ -24,10 +27,7 @@ from postag.cli.reporting import gold_column
     help="Where the teacher's tags are kept, for a run that resumes: MODEL.labels by default.",
 )
 @options.tokenizer
-@options.format
-@options.column
-@options.word_column
-@options.encoding
+@with_reader
 def command(
     files: tuple[str, ...],
     teacher: str,
@@ -36,24 +36,20 @@ def command(
     megabytes: float,
     dev: tuple[str, ...],
     checkpoints: str | None,
-    tokenizer: str | None,
-    **reading: Any,
+    reader: "Reader",
 ) -> None:
     """Train a fast CRF on the gold FILEs and on text that a better, slower tagger tags."""
     import postag
     from postag.files import check_writable
-    from postag.formats import read_batches, read_corpus
+    from postag.formats import read_batches
     from postag.formats.sources import expand
 
     check_writable(output, [teacher, *expand([*files, *untagged, *dev])])
-    model, encoding = postag.load(teacher), reading["encoding"]
-    if reading["column"] is None:
-        reading["column"] = gold_column(
-            model.tagset, files, reading["format"], encoding, reading["word_column"]
-        )
-    gold, held_out = read_corpus(files, **reading), read_corpus(dev, **reading) if dev else None
-    splitter = options.reader_of(tokenizer=tokenizer).tokenizer
-    text = postag.Batch.concatenate(list(read_batches(untagged, None, encoding, splitter)))
+    model = postag.load(teacher)
+    reader = gold_reader(reader, model.tagset, files)
+    gold, held_out = reader.corpus(files), reader.corpus(dev) if dev else None
+    batches = read_batches(untagged, encoding=reader.encoding, tokenizer=reader.tokenizer)
+    text = postag.Batch.concatenate(list(batches))
     folder = checkpoints or f"{output}.labels"
     student = postag.distill(
         model, text, gold, dev=held_out, megabytes=megabytes, checkpoints=folder

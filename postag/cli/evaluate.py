@@ -1,12 +1,16 @@
-"""postag evaluate"""
+"""`postag evaluate`."""
 
-from functools import partial
+from typing import TYPE_CHECKING
 
 import click
 from click.core import ParameterSource
 
 from postag.cli import options, reporting
+from postag.cli.reading import gold_reader, with_reader
 from postag.files import check_writable
+
+if TYPE_CHECKING:
+    from postag.formats import Reader
 
 
 @click.command("evaluate")
@@ -24,10 +28,7 @@ from postag.files import check_writable
 @click.option(
     "--predicted-column", metavar="NAME", help="The predicted tags' column, if not --column."
 )
-@options.format
-@options.column
-@options.word_column
-@options.encoding
+@with_reader
 @click.option(
     "--top",
     type=click.IntRange(0),
@@ -43,10 +44,7 @@ def command(
     predicted: tuple[str, ...],
     train: tuple[str, ...],
     predicted_column: str | None,
-    format: str | None,
-    column: str | None,
-    word_column: str | None,
-    encoding: str | None,
+    reader: "Reader",
     top: int,
     as_json: bool,
     html: str | None,
@@ -62,26 +60,21 @@ def command(
         context.fail("give a model or --predicted, not both")
     if (train or predicted_column) and not predicted:
         context.fail("--train and --predicted-column go with --predicted")
+    import attrs
+
     from postag.api import load
     from postag.evaluation import evaluate, evaluate_predictions
-    from postag.formats import read_corpus
     from postag.formats.sources import expand
 
     if html is not None:
         check_writable(html, [model, *expand(files + predicted + train)])
-    read = partial(read_corpus, format=format, encoding=encoding, word_column=word_column)
     if predicted:
-        gold, guesses = (
-            read(files, column=column),
-            read(predicted, column=predicted_column or column),
-        )
-        result = evaluate_predictions(guesses, gold, read(train, column=column) if train else None)
+        gold = reader.corpus(files)
+        guesses = attrs.evolve(reader, column=predicted_column or reader.column).corpus(predicted)
+        result = evaluate_predictions(guesses, gold, reader.corpus(train) if train else None)
     else:
         tagger = load(model)
-        column = column or reporting.gold_column(
-            tagger.tagset, files, format, encoding, word_column
-        )
-        result = evaluate(tagger, read(files, column=column))
+        result = evaluate(tagger, gold_reader(reader, tagger.tagset, files).corpus(files))
     if html is not None:
         title = f"{', '.join(predicted[:3]) or model} on {', '.join(files[:3])}"
         reporting.write_text(html, result.html(title))

@@ -1,6 +1,4 @@
-"""postag explain"""
-
-import re
+"""`postag explain`."""
 
 import click
 
@@ -30,11 +28,12 @@ def command(
         check_writable(svg, [model])
     from postag.api import load
     from postag.evaluation import explain
+    from postag.formats.base import items_of
     from postag.text.tokenizer import default_tokenizer
 
     sentence = " ".join(text)
     if tokens:
-        words = [word for word in re.split(r"\s", sentence, flags=re.ASCII) if word]
+        words = items_of(sentence)
     else:
         sentences = default_tokenizer().tokenize(sentence)
         if len(sentences) > 1:

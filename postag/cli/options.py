@@ -39,6 +39,12 @@ workers = click.option(
 output = click.option(
     "-o", "--output", default="-", metavar="FILE", help="Write here, not to standard output."
 )
+assignments = click.option(
+    "--set", "assignments", multiple=True, metavar="OPTION=VALUE", help="An option of the tagger."
+)
+model_output = click.option(
+    "-o", "--output", required=True, metavar="MODEL", help="The model file to write."
+)
 lexicon = click.option(
     "--lexicon", metavar="FILE", help="The tags that words may take: a word and its tags a line."
 )

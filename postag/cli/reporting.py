@@ -1,13 +1,12 @@
 """What the commands that report on a tagger share."""
 
 import json
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import click
 
-from postag.cli.printing import print_table, say
+from postag.cli.printing import print_table
 from postag.files import replacing
 
 if TYPE_CHECKING:
@@ -35,27 +34,3 @@ def print_json(data: object) -> None:
 def write_text(path: str, text: str) -> None:
     with replacing(path) as file:
         file.write(text.encode())
-
-
-def gold_column(
-    tagset: Sequence[str],
-    files: Sequence[str],
-    format: str | None,
-    encoding: str | None,
-    word_column: str | None,
-) -> str | None:
-    """The CoNLL-U column that has a model's kind of tags: the one that `postag tag` would fill."""
-    from postag.formats import Reader
-    from postag.formats.conllu import column_for
-    from postag.formats.sources import expand
-
-    first = expand(files)[0]
-    if not Path(first).is_file():  # A pipe can be read only once.
-        return None
-    head = next(Reader(format=format, encoding=encoding, word_column=word_column).pieces(first))
-    if head.format.name != "conllu":
-        return None
-    column = column_for(tagset, head.read().tagset)
-    if column != "upos":
-        say(f"reading the {column} column, which suits the model's tags; --column names another")
-    return column

@@ -1,23 +1,25 @@
 """`postag tag`."""
 
 import sys
+from typing import TYPE_CHECKING
 
 import click
 
 from postag.cli import options
 from postag.cli.printing import say
+from postag.cli.reading import with_reader
+
+if TYPE_CHECKING:
+    from postag.formats import Reader
 
 
 @click.command("tag")
 @options.files
 @click.option("--text", metavar="TEXT", help="Tag this text, and no file.")
 @options.model
-@options.format
 @options.to
 @options.output
-@options.column
-@options.word_column
-@options.encoding
+@with_reader
 @options.tokenizer
 @options.lexicon
 @click.option("--keep-tags", is_flag=True, help="Keep the input's tags, and fill in the rest.")
@@ -31,13 +33,9 @@ def command(
     files: tuple[str, ...],
     text: str | None,
     model: str,
-    format: str | None,
     to: str | None,
     output: str,
-    column: str | None,
-    word_column: str | None,
-    encoding: str | None,
-    tokenizer: str | None,
+    reader: "Reader",
     lexicon: str | None,
     keep_tags: bool,
     confidence: bool,
@@ -52,6 +50,8 @@ def command(
     """
     if text is not None and files:
         raise click.UsageError("give files or --text, not both")
+    import attrs
+
     import postag
     from postag.cli.aligned import AlignedFormat
     from postag.files import check_writable
@@ -60,12 +60,9 @@ def command(
 
     if output != "-" and scheduler is None:
         check_writable(output, filter(None, [model, lexicon]))
-    if text is not None:
-        format = format or "text"
-    reader = options.reader_of(format, column, word_column, encoding, tokenizer)
     tagging = Tagging(
         postag.load(model),
-        lexicon=read_lexicon(lexicon, encoding) if lexicon else None,
+        lexicon=read_lexicon(lexicon, reader.encoding) if lexicon else None,
         keep_tags=keep_tags,
         confidence=confidence,
         n_best=n_best or 0,
@@ -79,5 +76,8 @@ def command(
         tagging.files(files or "-", output, reader=reader, to=to, workers=workers)
     else:
         is_shown = to is None and output == "-" and sys.stdout.isatty()
-        typed = Chunk.of(text, "--text")
+        typed, reader = (
+            Chunk.of(text, "--text"),
+            attrs.evolve(reader, format=reader.format or "text"),
+        )
         tagging.files(typed, output, reader=reader, to=AlignedFormat() if is_shown else to)

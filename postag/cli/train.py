@@ -1,27 +1,28 @@
 """`postag train`."""
 
 import time
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from postag.cli import options
 from postag.cli.printing import say
-from postag.cli.reporting import gold_column
+from postag.cli.reading import gold_reader, with_reader
 from postag.errors import OptionError
+
+if TYPE_CHECKING:
+    from postag.formats import Reader
 
 DEFAULT_TAGGER = "crf"
 
 
 @click.command("train")
 @options.required_files
-@click.option("-o", "--output", required=True, metavar="MODEL", help="The model file to write.")
+@options.model_output
 @click.option(
     "--tagger", "name", metavar="NAME", help=f"What to train: {DEFAULT_TAGGER} by default."
 )
-@click.option(
-    "--set", "settings", multiple=True, metavar="OPTION=VALUE", help="An option of the tagger."
-)
+@options.assignments
 @click.option("--dev", multiple=True, metavar="FILE", help="Tagged text that says when to stop.")
 @options.lexicon
 @click.option("--from", "start", metavar="MODEL", help="Go on training this model.")
@@ -29,55 +30,50 @@ DEFAULT_TAGGER = "crf"
     "--untagged", multiple=True, metavar="FILE", help="Text for an HMM to learn from by Baum-Welch."
 )
 @click.option("--iterations", type=click.IntRange(1), default=1, metavar="N", help="Of Baum-Welch.")
-@options.format
-@options.column
-@options.word_column
-@options.encoding
+@with_reader
 def command(
     files: tuple[str, ...],
     output: str,
     name: str | None,
-    settings: tuple[str, ...],
+    assignments: tuple[str, ...],
     dev: tuple[str, ...],
     lexicon: str | None,
     start: str | None,
     untagged: tuple[str, ...],
     iterations: int,
-    **reading: Any,
+    reader: "Reader",
 ) -> None:
     """Train a tagger on tagged files, and save it. Words may have _ for a tag that is not known."""
     import postag
     from postag.files import check_writable
-    from postag.formats import read_batches, read_corpus, read_lexicon
+    from postag.formats import read_batches, read_lexicon
     from postag.formats.slips import tag_slips
     from postag.formats.sources import expand
     from postag.taggers.base import taggers
     from postag.taggers.options import check_options, parse_options
 
-    if start and (name or settings or dev or lexicon):
+    if start and (name or assignments or dev or lexicon):
         raise click.UsageError("--from keeps the model's own tagger, options and lexicon")
     check_writable(output, expand([*files, *dev, *untagged, *filter(None, [lexicon])]))
     old = postag.load(start) if start else None
     tagger_class = type(old) if old else taggers[name or DEFAULT_TAGGER]
     if untagged and not hasattr(tagger_class, "reestimated"):
         raise OptionError("--untagged is for an HMM; add --tagger hmm")
-    chosen = parse_options(tagger_class, options.settings_of(settings))
+    chosen = parse_options(tagger_class, options.settings_of(assignments))
     check_options(tagger_class, ["dev"] * bool(dev) + ["lexicon"] * bool(lexicon))
     if dev:
-        chosen["dev"] = read_corpus(dev, **reading)
+        chosen["dev"] = reader.corpus(dev)
     if lexicon:
-        chosen["lexicon"] = read_lexicon(lexicon, reading["encoding"])
-    if old and reading["column"] is None:
-        reading["column"] = gold_column(
-            old.tagset, files, reading["format"], reading["encoding"], reading["word_column"]
-        )
+        chosen["lexicon"] = read_lexicon(lexicon, reader.encoding)
+    if old:
+        reader = gold_reader(reader, old.tagset, files)
 
-    corpus, began = read_corpus(files, **reading), time.perf_counter()
+    corpus, began = reader.corpus(files), time.perf_counter()
     for slip in tag_slips(corpus):
         say(f"warning: {slip}")
     tagger: Any = old.continued(corpus) if old else tagger_class.train(corpus, **chosen)
     if untagged:
-        batches = read_batches(untagged, encoding=reading["encoding"])
+        batches = read_batches(untagged, encoding=reader.encoding)
         tagger = tagger.reestimated([s for b in batches for s in b.sentences() if s], iterations)
     tagger.save(output)
     size = f"{len(corpus):,} sentences, {corpus.n_tokens:,} words and {len(corpus.tagset):,} tags"

@@ -63,6 +63,18 @@ class Reader:
         for path in expand(paths):
             yield from self._pieces_of(path, size)
 
+    def corpus(self, paths: Paths) -> Corpus:
+        """All the tagged sentences of some files."""
+        parts = []
+        for piece in self.pieces(paths, 16 * BLOCK_SIZE):
+            if self.format is None and "tags" not in piece.format.holds:
+                _refuse_untagged(piece.chunk)
+            parts.append(piece.read())
+        corpus = Corpus.concatenate(parts)
+        bounds = corpus.batch.sentence_starts
+        starts = bounds[np.append(True, bounds[1:] > bounds[:-1])]  # Blank lines are no sentences.
+        return attrs.evolve(corpus, batch=attrs.evolve(corpus.batch, sentence_starts=starts))
+
     def _pieces_of(self, path: FilePath, size: int) -> Iterator[Piece]:
         name, line, head = shown(path), 1, b""
         format: Format | None = None
@@ -121,15 +133,7 @@ def read_corpus(
     by name or number, in formats that have columns.
     """
     reader = Reader(format=format, column=column, word_column=word_column, encoding=encoding)
-    parts = []
-    for piece in reader.pieces(path, 16 * BLOCK_SIZE):
-        if format is None and "tags" not in piece.format.holds:
-            _refuse_untagged(piece.chunk)
-        parts.append(piece.read())
-    corpus = Corpus.concatenate(parts)
-    bounds = corpus.batch.sentence_starts
-    starts = bounds[np.append(True, bounds[1:] > bounds[:-1])]  # Blank lines are no sentences.
-    return attrs.evolve(corpus, batch=attrs.evolve(corpus.batch, sentence_starts=starts))
+    return reader.corpus(path)
 
 
 def read_batches(
