@@ -33,8 +33,8 @@ def gold_reader(reader: "Reader", tagset: Sequence[str], files: Sequence[str]) -
     """Unless --column says otherwise, read the CoNLL-U column that `postag tag` would fill."""
     import attrs
 
-    from postag.formats.conllu import column_for
     from postag.formats.sources import expand
+    from postag.formats.tagsets import column_for
 
     first = expand(files)[0]
     if reader.column or not Path(first).is_file():  # A pipe can be read only once.

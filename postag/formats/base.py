@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self, TypeAlias
 
 import attrs
 import numpy as np
@@ -23,6 +23,9 @@ WHITE_SPACE = " \t\n\r\v\f"
 
 items_of: Callable[[str], list[str]] = re.compile(r"\S+", re.ASCII).findall
 """`str.split`, at `WHITE_SPACE` only."""
+
+NBest: TypeAlias = list[tuple[list[str], float]]
+"""The best ways to tag one sentence, each with its probability."""
 
 
 class Chunk(NamedTuple):
@@ -59,13 +62,18 @@ class Chunk(NamedTuple):
         """The origin of tokens that were found on these lines."""
         return Origin.in_file(self.path, np.asarray(lines, np.int64))
 
+    def origin_of_lines(self, line_starts: Offsets) -> Origin:
+        """The origin of all the tokens, given the first token of each line."""
+        lengths = np.diff(line_starts)
+        return self.origin(np.repeat(np.arange(len(lengths)) + self.line, lengths))
+
 
 @attrs.frozen(eq=False, repr=False)
 class ScoredCorpus(Corpus):
     """A tagger's output, with the probability of each tag or with each sentence's best paths."""
 
     confidences: Floats | None = None
-    n_best: list[list[tuple[list[str], float]]] | None = None
+    n_best: list[NBest] | None = None
 
 
 @attrs.frozen(kw_only=True)
@@ -164,7 +172,7 @@ def confidences_of(corpus: Corpus) -> Floats | None:
     return corpus.confidences if isinstance(corpus, ScoredCorpus) else None
 
 
-def n_best_of(corpus: Corpus) -> list[list[tuple[list[str], float]]] | None:
+def n_best_of(corpus: Corpus) -> list[NBest] | None:
     return corpus.n_best if isinstance(corpus, ScoredCorpus) else None
 
 

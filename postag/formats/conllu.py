@@ -13,16 +13,12 @@ from postag.errors import OptionError
 from postag.formats.base import NO_TAG, Chunk, Format, confidences_of, without_no_tag
 from postag.formats.conllu_lines import FEATS, FORM, MISC, UPOS, XPOS, WordLines
 from postag.formats.splicing import interleave, merged, replace
+from postag.formats.tagsets import are_universal, column_for
 from postag.text.batch import Batch
 from postag.text.corpus import UNTAGGED, Corpus, Origin, renumber
 from postag.text.strings import Strings
 
 COLUMNS = {"upos": [UPOS], "xpos": [XPOS], "feats": [FEATS], "upos+feats": [UPOS, FEATS]}
-UNIVERSAL_TAGS = frozenset(
-    {"ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON", "PROPN"}
-    | {"PUNCT", "SCONJ", "SYM", "VERB", "X"}
-)
-PENN_TAGS = frozenset({"DT", "JJ", "NN", "NNP", "NNS", "PRP", "VB", "VBD", "VBP", "VBZ"})
 
 _CONFIDENCE = re.compile(r"(\A|\|)Confidence=[^|]*")
 
@@ -96,7 +92,7 @@ class ConlluFormat(Format):
             return self  # Any other name is for the input, which is in another format.
         present = attrs.evolve(self, column="upos").read(head).tagset if head else ()
         column = column_for(tagset, present) if by_model else "upos"
-        if column == "upos" and tagset and not _are_universal(tagset):
+        if column == "upos" and tagset and not are_universal(tagset):
             note = "these tags are not Universal Dependencies' own, and go to the UPOS column"
             warnings.warn(f"{note}; --column xpos or column= names another", stacklevel=1)
         return attrs.evolve(self, column=column)
@@ -121,25 +117,6 @@ class ConlluFormat(Format):
             return {fields[0]: names}
         parts = [name.partition("|") for name in names]
         return {UPOS: [p[0] or NO_TAG for p in parts], FEATS: [p[2] or NO_TAG for p in parts]}
-
-
-def column_for(tagset: Sequence[str], present: Sequence[str] = ()) -> str:
-    """The column that a model's tags belong in, in a file whose UPOS column holds `present`."""
-    with_features = [tag for tag in tagset if "=" in tag[1:-1]]
-    if 2 * len(with_features) >= len(tagset):
-        return "feats" if all("=" in tag.split("|")[0] for tag in with_features) else "upos+feats"
-    if _are_universal(tagset):
-        return "upos+feats" if with_features else "upos"
-    if present:
-        shared = len(set(present) & set(tagset))
-        return "upos" if 2 * shared > min(len(present), len(tagset)) else "xpos"
-    is_coarse = len(tagset) <= len(UNIVERSAL_TAGS) and PENN_TAGS.isdisjoint(tagset)
-    return "upos" if is_coarse else "xpos"
-
-
-def _are_universal(tagset: Sequence[str]) -> bool:
-    """Whether most are, as in earlier versions of the standard and in extensions of it."""
-    return 2 * sum(tag.split("|")[0] in UNIVERSAL_TAGS for tag in tagset) > len(tagset)
 
 
 def _with_features(upos: Corpus, features: Corpus) -> Corpus:

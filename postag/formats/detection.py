@@ -10,6 +10,7 @@ from postag.formats.sources import extension_of
 
 HEAD_SIZE = 1 << 15
 UNTAGGED_FORMATS = ("text", "tokens")
+SEPARATORS = "/=_"  # Of word/TAG and its relatives.
 
 _OTHER_EXTENSIONS = {
     "mrg": "trees",
@@ -77,7 +78,7 @@ def _with_header(lines: list[str]) -> str | None:
 
 def _with_tags(lines: list[str], head: Chunk) -> str | None:
     items = items_of("\n".join(lines))
-    counts = {f"word{mark}TAG": sum(mark in item for item in items) for mark in "/=_"}
+    counts = {f"word{mark}TAG": sum(mark in item for item in items) for mark in SEPARATORS}
     best, second = sorted(counts, key=lambda name: -counts[name])[:2]
     if 2 * counts[best] > len(items):
         if counts[best] == counts[second]:
@@ -85,9 +86,9 @@ def _with_tags(lines: list[str], head: Chunk) -> str | None:
             raise head.error(cause, head.line)
         return best
     cells = [line.strip().split("\t") for line in lines]
-    if 2 * sum(len(row) > 1 and row[0].count(" ") + row[1].count(" ") < 4 for row in cells) > len(
-        lines
-    ):
+    # Prose may have tabs too, but with more words between them.
+    n_pairs = sum(len(row) > 1 and row[0].count(" ") + row[1].count(" ") < 4 for row in cells)
+    if 2 * n_pairs > len(lines):
         return "tsv"
     for separator, name in ((None, "conll"), (",", "csv"), (";", "csv")):
         if _is_table([line.split(separator) for line in lines if "-DOCSTART-" not in line]):

@@ -8,7 +8,7 @@ from typing import Any
 import attrs
 
 from postag.formats.base import Chunk, Format, confidences_of, n_best_of
-from postag.formats.tokens import origin_of_lines
+from postag.formats.layout import UD_COLUMNS, tag_names_for
 from postag.text.batch import names_of
 from postag.text.corpus import Corpus
 
@@ -27,7 +27,7 @@ class JsonLinesFormat(Format):
     def read(self, chunk: Chunk) -> Corpus:
         sentences = [self._pairs(record, chunk, line) for line, record in _records(chunk)]
         corpus = Corpus.of(sentences)
-        return attrs.evolve(corpus, origin=origin_of_lines(chunk, corpus.batch.sentence_starts))
+        return attrs.evolve(corpus, origin=chunk.origin_of_lines(corpus.batch.sentence_starts))
 
     def write(self, corpus: Corpus) -> bytes:
         return _lines([{"words": words} for words in corpus.words()], corpus, lambda _: "tags")
@@ -36,10 +36,9 @@ class JsonLinesFormat(Format):
         return _lines([record for _, record in _records(chunk)], corpus, self._tag_key)
 
     def _tag_key(self, record: dict[str, Any]) -> str:
-        if self.column in record or self.column not in (None, "upos", "xpos"):
+        if self.column in record or self.column not in (None, *UD_COLUMNS):
             return str(self.column)
-        usual = (key for key in TAG_KEYS if (key, self.column) != ("upos", "xpos"))
-        return next((key for key in usual if key in record), "tags")
+        return next((key for key in tag_names_for(self.column, TAG_KEYS) if key in record), "tags")
 
     def _pairs(
         self, record: dict[str, Any] | None, chunk: Chunk, line: int

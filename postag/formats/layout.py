@@ -16,7 +16,7 @@ SENTENCE_NAMES = ("sentenceid", "sentid", "sentence", "sent", "sid", "sentenceno
 OTHER_NAMES = ("id", "lemma", "gloss", "feats", "note", "notes", "comment", "confidence")
 MOST_TITLE_ROWS = 10
 
-_UD_COLUMNS = ("upos", "xpos")  # Asked of every file in a list, so a plain tag column serves too.
+UD_COLUMNS = ("upos", "xpos")  # Asked of every file in a list, so a plain tag column serves too.
 
 
 class Row(NamedTuple):
@@ -53,13 +53,12 @@ class Layout:
                 return int(choice) - 1
             if choice and plain(choice) in names:
                 return names.index(plain(choice))
-            if choice and choice.lower() not in _UD_COLUMNS:
+            if choice and choice.lower() not in UD_COLUMNS:
                 found = ", ".join(map(repr, header.cells)) if header else f"1 to {width}"
                 raise head.error(f"there is no column {choice!r}; the columns are {found}", place)
             return next((names.index(name) for name in usual if name in names), None)
 
-        tag_names = [name for name in TAG_NAMES if (name, tag) != ("upos", "xpos")]
-        words, tags = find(word, WORD_NAMES), find(tag, tag_names)
+        words, tags = find(word, WORD_NAMES), find(tag, tag_names_for(tag))
         is_numbered = not header and width > 2 and all(_is_id(cells[0]) for cells in body)
         ids = 0 if is_numbered else find(None, ["id"])
         sentence = find(None, SENTENCE_NAMES)
@@ -87,6 +86,11 @@ def plain(name: str) -> str:
     return re.sub(r"[\W_]", "", name.casefold())
 
 
+def tag_names_for(column: str | None, usual: Sequence[str] = TAG_NAMES) -> list[str]:
+    """The names that may stand in for a missing column. UPOS never does for XPOS."""
+    return [name for name in usual if not (name == "upos" and column == "xpos")]
+
+
 def is_header(cells: Sequence[str]) -> bool:
     """Whether a row names a column of words and another."""
     names = set(map(plain, cells))
@@ -95,7 +99,7 @@ def is_header(cells: Sequence[str]) -> bool:
 
 
 def _find_header(rows: list[Row], chosen: list[str]) -> Row | None:
-    own = {name for name in chosen if name not in _UD_COLUMNS}
+    own = {name for name in chosen if name not in UD_COLUMNS}
     for row in rows[:MOST_TITLE_ROWS]:
         names = [plain(cell) for cell in row.cells if cell]
         if len(names) > 1 and (is_header(row.cells) or (own and own <= set(names))):

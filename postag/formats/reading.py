@@ -9,7 +9,13 @@ import numpy as np
 from postag.errors import InputError, OptionError, PluginError
 from postag.files import FilePath
 from postag.formats.base import Chunk, Format, formats
-from postag.formats.detection import HEAD_SIZE, UNTAGGED_FORMATS, detect, untagged_format
+from postag.formats.detection import (
+    HEAD_SIZE,
+    SEPARATORS,
+    UNTAGGED_FORMATS,
+    detect,
+    untagged_format,
+)
 from postag.formats.sources import BLOCK_SIZE, Paths, count_lines, expand, read_blocks, shown
 from postag.text.batch import Batch
 from postag.text.corpus import Corpus
@@ -150,6 +156,6 @@ def read_batches(
 def _refuse_untagged(chunk: Chunk) -> None:
     for number, line in chunk.lines():
         for item in line.split():
-            if not any(mark in item[1:-1] for mark in "/=_"):
+            if not any(mark in item[1:-1] for mark in SEPARATORS):
                 advice = "name the format with --format or format=: word/TAG, conll, tokens, ..."
                 raise chunk.error(f"{item[:40]!r} has no tag; {advice}", number)

@@ -8,8 +8,8 @@ from typing import ClassVar, Self
 import attrs
 
 from postag.formats.base import NO_TAG, Chunk, Format, confidences_of
-from postag.formats.conllu import column_for
 from postag.formats.layout import Layout, Row, plain
+from postag.formats.tagsets import column_for
 from postag.text.batch import names_of
 from postag.text.corpus import Corpus
 

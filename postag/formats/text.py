@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from postag.formats.base import Chunk, Format
-from postag.formats.tokens import origin_of_lines, untagged
+from postag.formats.tokens import untagged
 from postag.text.batch import Batch
 from postag.text.corpus import Corpus
 from postag.text.tokenizer import default_tokenizer
@@ -31,7 +31,7 @@ class TextFormat(Format):
         bounds, blank = batch.sentence_starts, line_starts[1:][np.diff(line_starts) == 0]
         blank = blank[bounds[bounds.searchsorted(blank)] == blank]  # Those between sentences.
         batch = Batch(batch.strings, batch.written, np.sort(np.append(bounds, blank)))
-        return untagged(batch, origin_of_lines(chunk, line_starts))
+        return untagged(batch, chunk.origin_of_lines(line_starts))
 
     def cut(self, chunk: Chunk) -> int:
         end = super().cut(chunk)

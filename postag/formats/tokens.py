@@ -35,13 +35,7 @@ def split_lines(chunk: Chunk) -> tuple[Strings, Offsets, Origin]:
     n_edges, n_lines = _find_edges(data, edges, line_edges)
     line_starts = line_edges[: n_lines + 1] // 2
     items = Strings(data, edges[0:n_edges:2].copy(), edges[1:n_edges:2].copy())
-    return items, line_starts, origin_of_lines(chunk, line_starts)
-
-
-def origin_of_lines(chunk: Chunk, line_starts: Offsets) -> Origin:
-    """The origin of a chunk's tokens, given the first token of each line."""
-    lengths = np.diff(line_starts)
-    return chunk.origin(np.repeat(np.arange(len(lengths)) + chunk.line, lengths))
+    return items, line_starts, chunk.origin_of_lines(line_starts)
 
 
 def write_lines(format: Format, corpus: Corpus, endings: list[str], choices: Ids) -> bytes:

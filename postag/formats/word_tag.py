@@ -8,7 +8,7 @@ import numpy as np
 
 from postag._jit import kernel
 from postag.arrays import Ids, Offsets
-from postag.formats.base import NO_TAG, WHITE_SPACE, Chunk, Format, n_best_of, without_no_tag
+from postag.formats.base import NO_TAG, WHITE_SPACE, Chunk, Format, NBest, n_best_of, without_no_tag
 from postag.formats.splicing import join_lines
 from postag.formats.tokens import split_lines, write_lines
 from postag.text.batch import Batch
@@ -79,7 +79,7 @@ class SlashFormat(Format):
             choices = choices % len(names)
         return [self.separator + name for name in names], choices
 
-    def _write_n_best(self, corpus: Corpus, lists: list[list[tuple[list[str], float]]]) -> bytes:
+    def _write_n_best(self, corpus: Corpus, lists: list[NBest]) -> bytes:
         """A line for each path, after its probability; a blank line ends a sentence's list."""
         lines = []
         for words, paths in zip(corpus.words(), lists, strict=True):

@@ -9,14 +9,17 @@ import numpy as np
 from postag.arrays import Floats, Ids
 from postag.errors import OptionError
 from postag.files import FilePath
-from postag.formats.base import Chunk, Format, ScoredCorpus
+from postag.formats.base import Chunk, Format, NBest, ScoredCorpus
 from postag.formats.reading import Reader
+from postag.formats.rewriting import rewrite
 from postag.formats.sources import Paths
-from postag.formats.writing import rewrite
 from postag.lattice import Allowed, Lattice, Lexicon
+from postag.lattice.allowed import tags_of
 from postag.taggers.base import Tagger
 from postag.text.batch import Batch, names_of
 from postag.text.corpus import Corpus
+
+PATHS_A_FULL_CHUNK = 8  # Longer n-best lists get smaller chunks, so that memory stays flat.
 
 
 @attrs.frozen
@@ -37,10 +40,8 @@ class Tagging:
         if self.n_best < 0:
             raise OptionError(f"n_best cannot be negative, and is {self.n_best}")
         if self.lexicon:  # A tag that the model lacks is named now, and not when its word comes.
-            tags = {
-                t: w for w, c in self.lexicon.items() for t in ([c] if isinstance(c, str) else c)
-            }
-            Allowed.of_lexicon(Batch.of([list(tags.values())]), self.lexicon, self.tagset)
+            word_with = {tag: word for word, tags in self.lexicon.items() for tag in tags_of(tags)}
+            Allowed.of_lexicon(Batch.of([list(word_with.values())]), self.lexicon, self.tagset)
 
     @property
     def tagset(self) -> tuple[str, ...]:
@@ -53,7 +54,7 @@ class Tagging:
     def __call__(self, corpus: Corpus) -> ScoredCorpus:
         tags = np.empty(corpus.n_tokens, np.int32)
         confidences = np.empty(corpus.n_tokens) if self.confidence else None
-        lists: list[list[tuple[list[str], float]]] | None = [] if self.n_best else None
+        lists: list[NBest] | None = [] if self.n_best else None
         for batch, tokens, allowed in self._parts(corpus):
             tags[tokens] = self.tagger.tag_batch(batch, allowed)
             if self.scores:
@@ -85,15 +86,15 @@ class Tagging:
         allowed = Allowed.of_lexicon(whole, self.lexicon, self.tagset) if self.lexicon else None
         if self.keep_tags and corpus.tagset:
             allowed = Allowed.of_corpus(corpus, self.tagset).over(allowed)
-        for batch in whole.chunks(self.tagger.chunk_size // max(self.n_best // 8, 1) + 1):
+        size = self.tagger.chunk_size // max(self.n_best // PATHS_A_FULL_CHUNK, 1) + 1
+        for batch in whole.chunks(size):
             tokens = slice(start, start + batch.n_tokens)
             yield batch, tokens, allowed and Allowed(allowed.rows[tokens], allowed.masks)
             start = tokens.stop
 
-    def _lists(self, lattice: Lattice) -> list[list[tuple[list[str], float]]]:
+    def _lists(self, lattice: Lattice) -> list[NBest]:
         paths = lattice.n_best(self.n_best)
-        tags, probabilities = iter(names_of(paths.tags, self.tagset)), paths.probabilities.tolist()
-        chances = iter(probabilities)
+        tags, chances = iter(names_of(paths.tags, self.tagset)), iter(paths.probabilities.tolist())
         return [
             [(list(islice(tags, length)), next(chances)) for _ in range(count)]
             for length, count in zip(np.diff(lattice.sentence_starts), paths.counts, strict=True)

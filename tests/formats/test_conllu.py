@@ -4,7 +4,7 @@ import pytest
 
 from postag.errors import InputError, OptionError
 from postag.formats import convert, read_corpus
-from postag.formats.conllu import column_for
+from postag.formats.tagsets import column_for
 from postag.taggers.most_frequent import MostFrequentTagger
 
 
