@@ -2,7 +2,8 @@
 
 from postag.evaluation.auditing import Audit, Suspect, audit
 from postag.evaluation.bootstrap import Difference, paired_bootstrap
-from postag.evaluation.comparison import Comparison, Split, compare
+from postag.evaluation.comparing import Split, compare
+from postag.evaluation.comparison import Comparison
 from postag.evaluation.cross_validation import cross_validate
 from postag.evaluation.evaluation import Evaluation
 from postag.evaluation.explanation import Explanation, Step, explain

@@ -17,7 +17,7 @@ from postag.taggers.base import Tagger
 from postag.text.corpus import UNTAGGED, Corpus, TaggedSentences, renumber
 from postag.text.vocabulary import number_strings
 
-REACH = 3
+REACH = 3  # Words of context on each side, which must fit in a row of a table.
 
 
 class Suspect(NamedTuple):

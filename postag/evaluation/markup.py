@@ -1,4 +1,4 @@
-"""Users' words as text in a terminal, a page or a drawing."""
+"""HTML and SVG in which users' words stay text."""
 
 import html
 

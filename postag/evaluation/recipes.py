@@ -55,9 +55,8 @@ class Grid(NamedTuple):
 def _combinations(choices: Mapping[str, Iterable[Value]]) -> list[dict[str, Value]]:
     listed = []
     for option, values in choices.items():
-        listed.append(
-            [] if isinstance(values, str) or not isinstance(values, Iterable) else [*values]
-        )
+        is_list = isinstance(values, Iterable) and not isinstance(values, str)
+        listed.append(list(values) if is_list else [])
         if not listed[-1]:
             raise OptionError(f"a grid needs a list of values for {option}, not {values!r}")
     return [dict(zip(choices, values, strict=True)) for values in product(*listed)]
