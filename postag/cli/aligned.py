@@ -1,12 +1,12 @@
-"""Tags under their words, for a terminal. It does without rich, which is slow to import."""
+"""Tags under their words, for a terminal. It does without rich's tables, slow to import."""
 
 import os
 import shutil
-import unicodedata
 import zlib
 from collections.abc import Iterator, Sequence
 
 import click
+from rich.cells import cell_len
 
 from postag.escaping import visible
 from postag.formats.base import Chunk, Format, confidences_of, n_best_of
@@ -45,13 +45,13 @@ def _blocks(rows: Sequence[Sequence[str]], n_tag_rows: int) -> Iterator[str]:
     cells = [[*map(visible, row), *[""] * (size - len(row))] for row in rows]
     room, used, lines = shutil.get_terminal_size().columns + GAP, 0, [""] * len(rows)
     for index, column in enumerate(zip(*cells, strict=True)):
-        width = max(map(_width, column)) + GAP
+        width = max(map(cell_len, column)) + GAP
         if used and used + width > room:
             yield _joined(lines)
             used, lines = 0, [""] * len(rows)
         for row, cell in enumerate(column):
             is_tag = 0 < row <= n_tag_rows and index < len(rows[0])
-            lines[row] += (_coloured(cell) if is_tag else cell) + " " * (width - _width(cell))
+            lines[row] += (_coloured(cell) if is_tag else cell) + " " * (width - cell_len(cell))
         used += width
     yield _joined(lines)
 
@@ -64,9 +64,3 @@ def _coloured(tag: str) -> str:
     if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
         return tag
     return click.style(tag, fg=COLOURS[zlib.crc32(tag.encode()) % len(COLOURS)])
-
-
-def _width(text: str) -> int:
-    """How many cells a terminal gives the text."""
-    spacing = [c for c in text if unicodedata.category(c) not in ("Mn", "Me", "Cf")]
-    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in spacing)
