@@ -75,8 +75,8 @@ def _masc(files: Sequence[Path]) -> Corpus:
 
 
 def _masc_sentences(files: Sequence[Path]) -> Iterator[TaggedSentence]:
-    """The corpus has a few dozen words without a tag and tags without a word, which the reader of
-    `word_TAG` would refuse. The words stay, not annotated, and the bare tags go."""
+    """The corpus has a few dozen words without a tag and tags without a word. The words stay, not
+    annotated, and the bare tags go, where the reader of `word_TAG` would keep an empty word."""
     for tokens in read_corpus(files, "tokens").words():
         parts = ((token, *token.rpartition("_")) for token in tokens)
         sentence = [
