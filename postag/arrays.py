@@ -75,6 +75,20 @@ def take_rows(starts: Offsets, rows: ArrayLike) -> tuple[Offsets, Offsets]:
     return taken, np.arange(taken[-1]) + np.repeat(starts[chosen] - taken[:-1], lengths)
 
 
+def grouped(rows: NDArray[np.integer[Any]], n_rows: int = 0) -> tuple[Offsets, Offsets]:
+    """Make a ragged array of items that each name their row: its starts, and the items' order."""
+    return starts_of(np.bincount(rows, minlength=n_rows)), np.argsort(rows, kind="stable")
+
+
+def best_in_rows(starts: Offsets, values: Floats) -> Offsets:
+    """The index of the first highest value in each row of a ragged array. None may be empty."""
+    if not len(values):
+        return np.empty(0, np.int64)
+    highest = np.repeat(np.maximum.reduceat(values, starts[:-1]), np.diff(starts))
+    places = np.where(values == highest, np.arange(len(values)), len(values))
+    return np.minimum.reduceat(places, starts[:-1])
+
+
 def require(condition: object, problem: str) -> None:
     """Raise `ValueError`, for the caller to blame on a model file or a plug-in."""
     if not condition:

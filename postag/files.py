@@ -1,6 +1,7 @@
 """Writing a file so that a failure leaves the old one whole."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -10,6 +11,8 @@ from typing import BinaryIO, TypeAlias
 from postag.errors import OutputError
 
 FilePath: TypeAlias = str | os.PathLike[str]
+
+_DRAFT_STEM = 50  # Characters of a file's name, so that its draft's name is never too long.
 
 
 def check_writable(path: FilePath, inputs: Iterable[FilePath] = ()) -> None:
@@ -50,6 +53,14 @@ def replacing(path: FilePath) -> Iterator[BinaryIO]:
             draft.unlink(missing_ok=True)
 
 
+def remove_drafts(folder: Path, names: Iterable[str]) -> None:
+    """Remove what killed processes have left of their attempts to replace these files."""
+    stems = {name[:_DRAFT_STEM] for name in names}
+    for path in folder.iterdir():
+        if (draft := re.fullmatch(r"\.(.+)\.[0-9a-f]{8}\.part", path.name)) and draft[1] in stems:
+            path.unlink(missing_ok=True)
+
+
 def _is_stream(path: FilePath) -> bool:
     """Whether this is a device or a pipe, which can be written but not replaced."""
     target = Path(path)
@@ -57,7 +68,7 @@ def _is_stream(path: FilePath) -> bool:
 
 
 def _beside(target: Path) -> Path:
-    return target.with_name(f".{target.name[:50]}.{os.urandom(4).hex()}.part")
+    return target.with_name(f".{target.name[:_DRAFT_STEM]}.{os.urandom(4).hex()}.part")
 
 
 @contextmanager

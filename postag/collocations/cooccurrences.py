@@ -1,15 +1,22 @@
 """Which words each sentence has: all that PMI needs, in memory that grows with the tokens."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice
 from typing import TYPE_CHECKING, TypeAlias
 
 import attrs
 import numpy as np
 
-from postag._jit import kernel
 from postag.arrays import Ids, Mask, Offsets, starts_of, take_rows
+from postag.collocations.counting import (
+    CHUNK_BYTES,
+    DROPPED,
+    TagPair,
+    batches_of,
+    distinct_terms,
+    number_words,
+    side_of_each_tag,
+)
 from postag.collocations.scores import association, measure_of
 from postag.collocations.search import best_pairs
 from postag.errors import InputError, InputTypeError, OptionError
@@ -17,19 +24,13 @@ from postag.formats import Reader
 from postag.formats.sources import Paths, expand, total_size
 from postag.frozen import PickledByArguments
 from postag.progress import progress
-from postag.text.batch import Batch, as_words
+from postag.text.batch import Batch
 from postag.text.strings import Strings, nfc
-from postag.text.vocabulary import number_strings
 
 if TYPE_CHECKING:
     from postag.taggers.base import Tagger
 
 Pair: TypeAlias = tuple[float, str, str]
-TagPair: TypeAlias = tuple[str | Collection[str], str | Collection[str]]
-
-# Enough at a time that merging the chunks' vocabularies costs little.
-CHUNK_SENTENCES, CHUNK_BYTES = 1 << 13, 1 << 20
-_DROPPED = -1
 
 
 def _packed(spellings: Strings) -> Strings:
@@ -61,7 +62,7 @@ class Cooccurrences(PickledByArguments):
 
         Each of the two may also be a set of tags. A word counts only where `tagger` tags it so.
         """
-        return cls.of_batches(_batches(sentences), tagger=tagger, tags=tags)
+        return cls.of_batches(batches_of(sentences), tagger=tagger, tags=tags)
 
     @classmethod
     def read(
@@ -93,16 +94,15 @@ class Cooccurrences(PickledByArguments):
         tagger: "Tagger | None" = None,
         tags: TagPair | None = None,
     ) -> "Cooccurrences":
-        side_of_tag = _side_of_each_tag(tagger, tags)
+        side_of_tag = side_of_each_tag(tagger, tags)
         n_sides = int(side_of_tag.max(initial=0)) + 1
 
         def count(batch: Batch) -> Cooccurrences:
-            terms, spellings = _number(batch.strings, batch.written)
+            terms, spellings = number_words(batch.strings, batch.written)
             if tagger is not None:
-                tagged = map(tagger.tag_batch, batch.chunks(tagger.chunk_size))
-                sides = side_of_tag[np.concatenate([np.empty(0, np.int32), *tagged])]
-                terms = np.where(sides == _DROPPED, _DROPPED, terms * n_sides + sides)
-            starts, terms = _distinct(batch.sentence_starts, terms, spellings.size * n_sides)
+                sides = side_of_tag[tagger.tag_batch(batch)]
+                terms = np.where(sides == DROPPED, DROPPED, terms * n_sides + sides)
+            starts, terms = distinct_terms(batch.sentence_starts, terms, spellings.size * n_sides)
             return cls(spellings, starts, terms, n_sides)
 
         return cls.concatenate([count(batch) for batch in batches] or [count(Batch.of([]))])
@@ -116,7 +116,7 @@ class Cooccurrences(PickledByArguments):
         if any(part.n_sides != n_sides for part in parts):
             raise OptionError("counts can be merged only if they were made with the same tags")
         written = Strings.concatenate([part.spellings for part in parts])
-        words, spellings = _number(written.normalized(), written)
+        words, spellings = number_words(written.normalized(), written)
         renumbered = (words[:, None] * n_sides + np.arange(n_sides, dtype=np.int32)).ravel()
         shifts = starts_of([part.spellings.size * n_sides for part in parts])
         terms = [renumbered[shift:][part.terms] for part, shift in zip(parts, shifts, strict=False)]
@@ -262,53 +262,7 @@ def top_pairs(
     return Cooccurrences.of(sentences, tagger=tagger, tags=tags).top_pairs(n, min_count, score)
 
 
-def _batches(sentences: Iterable[Sequence[str]]) -> Iterator[Batch]:
-    source = iter(sentences) if isinstance(sentences, list) else map(as_words, sentences)
-    while chunk := list(islice(source, CHUNK_SENTENCES)):
-        yield Batch.of(chunk)
-
-
 def _size(n: int) -> int:
     if n < 0:
         raise OptionError(f"the number of pairs must be 0 or more, not {n}")
     return n
-
-
-def _number(normalized: Strings, written: Strings) -> tuple[Ids, Strings]:
-    """Number words by their NFC form, and keep the first spelling of each."""
-    words, distinct = number_strings(normalized)
-    if written is not normalized:
-        distinct = written.take(np.unique(words, return_index=True)[1])
-    return words, distinct
-
-
-def _side_of_each_tag(tagger: "Tagger | None", tags: TagPair | None) -> Ids:
-    if tagger is None and tags is None:
-        return np.empty(0, np.int32)
-    if tagger is None or tags is None or isinstance(tags, str) or len(tags) != 2:
-        raise OptionError('to restrict pairs, give a tagger and two tags, such as ("ADJ", "NOUN")')
-    first, second = ({nfc(side)} if isinstance(side, str) else set(map(nfc, side)) for side in tags)
-    if unknown := sorted((first | second) - set(tagger.tagset)):
-        choices = ", ".join(sorted(tagger.tagset))
-        raise OptionError(f"the tagger has no tag {unknown[0]!r}; choose from {choices}")
-    if not (first and second) or (first != second and first & second):
-        raise OptionError(
-            "the two sets of tags must be the same, or share no tag; neither is empty"
-        )
-    sides = dict.fromkeys(second, 1) | dict.fromkeys(first, 0)
-    return np.array([sides.get(tag, _DROPPED) for tag in tagger.tagset], np.int32)
-
-
-@kernel
-def _distinct(sentence_starts: Offsets, terms: Ids, n_terms: int) -> tuple[Offsets, Ids]:
-    """Drop the repeats within each sentence, and the terms marked as dropped."""
-    starts, kept = np.zeros(len(sentence_starts), np.int64), np.empty(len(terms), np.int32)
-    last_sentence, size = np.zeros(n_terms, np.int64), 0
-    for sentence in range(1, len(starts)):
-        for term in terms[sentence_starts[sentence - 1] : sentence_starts[sentence]]:
-            if term != _DROPPED:
-                kept[size] = term
-                size += last_sentence[term] != sentence
-                last_sentence[term] = sentence
-        starts[sentence] = size
-    return starts, kept[:size].copy()

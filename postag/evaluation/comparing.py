@@ -11,7 +11,7 @@ from postag.evaluation.comparison import Comparison, Results, best_of
 from postag.evaluation.cross_validation import cross_validate
 from postag.evaluation.evaluation import Evaluation
 from postag.evaluation.recipes import Grid, Recipe
-from postag.evaluation.scoring import evaluate, files_of, gold_corpus, same_words
+from postag.evaluation.scoring import evaluate, gold_corpus, same_words
 from postag.progress import progress
 from postag.taggers.base import Tagger
 from postag.text.corpus import Corpus, TaggedSentences
@@ -134,4 +134,4 @@ def _check(data: str, split: Split, entrants: Mapping[str, Tagger | tuple[Recipe
 def _split_name(split: Split, folds: int) -> str:
     if (reported := split.test or split.dev) is None:
         return f"{folds} folds"
-    return files_of(reported) or ("test" if split.test else "dev")
+    return reported.source or ("test" if split.test else "dev")

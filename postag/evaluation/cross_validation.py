@@ -11,7 +11,7 @@ from postag.errors import InputError, OptionError
 from postag.evaluation.evaluation import Evaluation
 from postag.evaluation.probabilities import predictions
 from postag.evaluation.recipes import Recipe
-from postag.evaluation.scoring import files_of, gold_corpus
+from postag.evaluation.scoring import gold_corpus
 from postag.progress import progress
 from postag.taggers.base import Tagger
 from postag.taggers.word_counts import WordCounts
@@ -72,5 +72,5 @@ def fold_bounds(corpus: Corpus, folds: int) -> Offsets:
     tagged = np.unique(rows_of(corpus.batch.sentence_starts)[corpus.tags != UNTAGGED])
     if len(tagged) < folds:
         cause = f"{folds} folds need {folds} or more tagged sentences, and there are {len(tagged)}"
-        raise InputError(cause, files_of(corpus))
+        raise InputError(cause, corpus.source)
     return np.array([0, *tagged[np.arange(1, folds) * len(tagged) // folds], len(corpus)])

@@ -33,16 +33,13 @@ def predictions(tagger: Tagger, batch: Batch) -> Ids:
 
 def beliefs(tagger: Tagger, batch: Batch, tags: Ids) -> Beliefs:
     """`tags` index the tagger's tagset. One that is no candidate has probability 0."""
-    found, done = Beliefs(np.zeros(len(tags)), np.zeros_like(tags), np.zeros(len(tags))), 0
+    found = Beliefs(np.zeros(len(tags)), np.zeros_like(tags), np.zeros(len(tags)))
     with progress("Weighing tags", batch.n_tokens) as advance:
-        for chunk in batch.chunks(tagger.chunk_size):
+        for chunk, tokens in batch.placed_chunks(tagger.chunk_size):
             lattice = tagger.query_lattice(chunk)
             candidates, marginals = lattice.candidates, lattice.marginals()
-            tokens, best = done + candidates.tokens, candidates.best(marginals)
-            given = candidates.tags == tags[tokens]
-            found.given[tokens[given]] = marginals[given]
-            found.best_tags[tokens[best]] = candidates.tags[best]
-            found.best[tokens[best]] = marginals[best]
-            done += chunk.n_tokens
+            best = candidates.best(marginals)
+            found.given[tokens] = candidates.value_of(tags[tokens], marginals)
+            found.best_tags[tokens], found.best[tokens] = candidates.tags[best], marginals[best]
             advance(chunk.n_tokens)
     return found

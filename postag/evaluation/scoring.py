@@ -37,7 +37,7 @@ def evaluate_predictions(
     corpus, guesses = gold_corpus(gold), Corpus.of(predicted)
     _check_in_step(guesses, corpus)
     if not guesses.tagset:
-        raise InputError("no word has a predicted tag; is the tag column empty?", files_of(guesses))
+        raise InputError("no word has a predicted tag; is the tag column empty?", guesses.source)
     tags = np.where(guesses.tags == UNTAGGED, np.int32(len(guesses.tagset)), guesses.tags)
     seen = None if train is None else WordCounts.of(Corpus.of(train))
     return _evaluation(corpus, tags, (*guesses.tagset, LEFT_UNTAGGED), seen, None)
@@ -46,15 +46,10 @@ def evaluate_predictions(
 def gold_corpus(gold: TaggedSentences) -> Corpus:
     corpus = Corpus.of(gold)
     if not corpus.n_tokens:
-        raise InputError("there are no words to score", files_of(corpus))
+        raise InputError("there are no words to score", corpus.source)
     if (corpus.tags == UNTAGGED).all():
-        raise InputError("no word has a gold tag; is the tag column empty?", files_of(corpus))
+        raise InputError("no word has a gold tag; is the tag column empty?", corpus.source)
     return corpus
-
-
-def files_of(corpus: Corpus) -> str | None:
-    """The first files that a corpus was read from."""
-    return (", ".join(corpus.origin.paths[:3]) or None) if corpus.origin else None
 
 
 def same_words(first: Corpus, second: Corpus) -> bool:
@@ -93,7 +88,7 @@ def _check_in_step(predicted: Corpus, gold: Corpus) -> None:
         f"where {f'{path}:{line}' if path else 'the gold corpus'} has {_describe(gold, token)}"
     )
     if not predicted.n_tokens:
-        raise InputError(cause, files_of(predicted))
+        raise InputError(cause, predicted.source)
     raise InputError(cause, *predicted.place_of(min(token, predicted.n_tokens - 1)))
 
 

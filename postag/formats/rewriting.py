@@ -9,6 +9,7 @@ from typing import Protocol
 import attrs
 
 from postag.errors import OptionError
+from postag.escaping import visible
 from postag.files import FilePath
 from postag.formats.base import Chunk, Format
 from postag.formats.detection import named_by_extension
@@ -28,7 +29,6 @@ from postag.threads import ordered_map
 
 # What a result is written as, where the input's own format cannot hold it.
 _FALLBACKS = (DEFAULT_FORMAT, "tsv", "jsonl")
-_CONTROL = re.compile(rb"[\x00-\x08\x0b-\x1f\x7f]|\xc2[\x80-\x9f]")
 
 
 class Change(Protocol):
@@ -68,7 +68,7 @@ def rewrite(
         if to is None and set(map(extension_of, files)) != {extension_of(output)}:
             to = named_by_extension(output)
         for size, data in _rewritten(pieces, reader, to, change, workers, len(files)):
-            write(_CONTROL.sub(_spelled_out, data) if is_shown and not is_styled else data)
+            write(_for_a_terminal(data) if is_shown and not is_styled else data)
             if not is_shown:
                 advance(size)
 
@@ -127,5 +127,6 @@ def _writer_for(
     return first.format.for_tags(change.tagset, first.chunk, True) if change else first.format
 
 
-def _spelled_out(control: re.Match[bytes]) -> bytes:
-    return control[0].decode().encode("unicode_escape")
+def _for_a_terminal(data: bytes) -> bytes:
+    text = data.decode(errors="surrogateescape")
+    return re.sub(r"[^\t\n]+", lambda cell: visible(cell[0]), text).encode()

@@ -7,7 +7,6 @@ spaCy imports this module for every pipeline, used or not, so it must not import
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Self
 
 from postag.errors import MissingExtraError
@@ -58,14 +57,16 @@ class SpacyTagger:
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        with TemporaryDirectory() as folder:
-            self.to_disk(folder)
-            return Path(folder, MODEL_FILE).read_bytes()
+        from postag.storage import saved_bytes
+
+        return saved_bytes(self.tagger)
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        with TemporaryDirectory() as folder:
-            Path(folder, MODEL_FILE).write_bytes(data)
-            return self.from_disk(folder)
+        from postag.storage import load_bytes
+        from postag.taggers.base import Tagger
+
+        self.tagger = load_bytes(data, Tagger, "the postag component")  # type: ignore[type-abstract]
+        return self
 
     def _annotate(self, docs: list[Doc]) -> None:
         is_universal = all(tag in IDS for tag in self.tagger.tagset)

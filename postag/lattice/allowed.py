@@ -54,8 +54,11 @@ class Allowed(NamedTuple):
         tags = corpus.tags_in(tagset)
         for token in np.flatnonzero((tags == UNTAGGED) & (corpus.tags != UNTAGGED))[:1]:
             tag = corpus.tagset[corpus.tags[token]]
-            raise InputError(_unknown(tag, tagset), *corpus.place_of(int(token)))
+            raise InputError(unknown_tag(tag, tagset), *corpus.place_of(int(token)))
         return cls(tags, np.eye(len(tagset), dtype=np.bool_))
+
+    def take(self, tokens: slice) -> "Allowed":
+        return Allowed(self.rows[tokens], self.masks)
 
     def over(self, other: "Allowed | None") -> "Allowed":
         """These limits, and those of `other` where these leave a token free."""
@@ -87,11 +90,11 @@ def _masks(choices: Iterable[tuple[str, TagChoice]], tagset: Sequence[str]) -> M
             raise OptionError(f"no tag is allowed for {owner}")
         for tag in tags_of(choice):
             if tag not in index:
-                raise OptionError(f"for {owner}: {_unknown(tag, tagset)}")
+                raise OptionError(f"for {owner}: {unknown_tag(tag, tagset)}")
             masks[row, index[tag]] = True
     return masks
 
 
-def _unknown(tag: str, tagset: Sequence[str]) -> str:
+def unknown_tag(tag: str, tagset: Sequence[str]) -> str:
     shown = ", ".join(sorted(tagset)[:50]) + (", ..." if len(tagset) > 50 else "")
     return f"the model has no tag {tag!r}; its tags are {shown}"

@@ -11,9 +11,10 @@ from postag.arrays import (
     Ids,
     Offsets,
     Weights,
+    best_in_rows,
+    grouped,
     require,
     rows_of,
-    starts_of,
     take_rows,
     viewed,
 )
@@ -67,11 +68,13 @@ class Candidates(NamedTuple):
 
     def best(self, values: Floats) -> Offsets:
         """For each token, its first candidate with the highest of `values`."""
-        if not len(values):
-            return np.empty(0, np.int64)
-        highest = np.repeat(np.maximum.reduceat(values, self.starts[:-1]), np.diff(self.starts))
-        places = np.where(values == highest, np.arange(len(values)), len(values))
-        return np.minimum.reduceat(places, self.starts[:-1])
+        return best_in_rows(self.starts, values)
+
+    def value_of(self, tags: Ids, values: Floats) -> Floats:
+        """For each token, the one of `values` for its tag: 0 if that is no candidate."""
+        tokens = self.tokens
+        chosen = self.tags == tags[tokens]
+        return np.bincount(tokens[chosen], values[chosen], len(tags)).astype(np.float64)
 
     def restrict(self, allowed: Allowed) -> "Candidates":
         """Drop what is not allowed. A token left with nothing gets its allowed tags, all equal."""
@@ -80,10 +83,9 @@ class Candidates(NamedTuple):
         kept[~kept] = allowed.masks[allowed.rows[tokens[~kept]], self.tags[~kept]]
         emptied = np.flatnonzero(np.bincount(tokens[kept], minlength=n_tokens) == 0)
         places, added = np.nonzero(allowed.masks[allowed.rows[emptied]])
-        tokens = np.concatenate([tokens[kept], emptied[places]])
-        order = np.argsort(tokens, kind="stable")
+        starts, order = grouped(np.concatenate([tokens[kept], emptied[places]]), n_tokens)
         return Candidates(
-            starts_of(np.bincount(tokens, minlength=n_tokens)),
+            starts,
             np.concatenate([self.tags[kept], added.astype(np.int32)])[order],
             np.concatenate([self.scores[kept], np.zeros(len(added))])[order],
         )

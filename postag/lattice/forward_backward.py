@@ -5,6 +5,7 @@ import numpy as np
 from postag._jit import helper, kernel
 from postag.arrays import Floats
 from postag.lattice.viterbi import (
+    FIRST_NODES,
     Graph,
     Trellis,
     best_ending,
@@ -25,7 +26,7 @@ NEGLIGIBLE = -50.0  # A path so far behind changes no digit of a sum.
 def forward_backward(graph: Graph, expected_steps: Floats) -> tuple[Floats, Floats]:
     """The log of each sentence's total, and the probability of each candidate."""
     log_totals, marginals = np.empty(len(graph.sentence_starts) - 1), np.zeros(len(graph.tags))
-    trellis, sums = new_trellis(graph, 256), np.empty((256, 3))
+    trellis, sums = new_trellis(graph, FIRST_NODES), np.empty((FIRST_NODES, 3))
     for sentence in range(len(log_totals)):
         first, last = graph.sentence_starts[sentence], graph.sentence_starts[sentence + 1]
         while not fill(trellis, graph, first, last, np.inf):

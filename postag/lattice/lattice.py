@@ -1,7 +1,7 @@
 """The lattice: every way to tag a batch, with its score."""
 
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import attrs
@@ -33,7 +33,7 @@ from postag.lattice.viterbi import (
     candidates_of,
     whole_trellis,
 )
-from postag.text.batch import Batch
+from postag.text.batch import Batch, names_of
 
 MOST_PATHS = 100_000
 
@@ -44,6 +44,14 @@ class Paths(NamedTuple):
     counts: Offsets
     tags: Ids
     probabilities: Floats
+
+    def lists(self, tagset: Sequence[str], lengths: Offsets) -> list[list[tuple[list[str], float]]]:
+        """For each sentence of these lengths, each path's tags and probability."""
+        tags, chances = iter(names_of(self.tags, tagset)), iter(self.probabilities.tolist())
+        return [
+            [(list(islice(tags, length)), next(chances)) for _ in range(count)]
+            for length, count in zip(lengths.tolist(), self.counts.tolist(), strict=True)
+        ]
 
 
 class Cell(NamedTuple):

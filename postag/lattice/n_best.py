@@ -11,6 +11,7 @@ from postag._jit import helper, kernel
 from postag.arrays import Floats, Ids, Offsets
 from postag.lattice.forward_backward import forward
 from postag.lattice.viterbi import (
+    FIRST_NODES,
     IMPOSSIBLE,
     Graph,
     Nodes,
@@ -39,7 +40,7 @@ def n_best_paths(graph: Graph, n: int) -> tuple[Offsets, Ids, Floats]:
     n_sentences = len(graph.sentence_starts) - 1
     counts, probabilities = np.zeros(n_sentences, np.int64), np.empty(n * n_sentences)
     tags, detours = np.empty(n * graph.sentence_starts[-1], np.int32), np.empty(n, DETOUR)
-    trellis, sums = new_trellis(graph, 256), np.empty((256, 3))
+    trellis, sums = new_trellis(graph, FIRST_NODES), np.empty((FIRST_NODES, 3))
     n_paths = n_tags = 0
     for sentence in range(n_sentences):
         first, last = graph.sentence_starts[sentence], graph.sentence_starts[sentence + 1]

@@ -12,6 +12,8 @@ IMPOSSIBLE = -1e7
 """What a step of probability zero costs in a search: so much that the best path has the fewest
 such steps, and little enough that the rest of its score still counts."""
 
+FIRST_NODES = 256  # Room for a usual sentence. A trellis that proves too small is made again.
+
 NODE = np.dtype(
     [
         ("score", np.float64),  # Of the best path to this node.
@@ -47,7 +49,7 @@ class Trellis(NamedTuple):
 def best_paths(graph: Graph, beam: float) -> Ids:
     """The tag of each token on the best path of its sentence."""
     path = np.empty(graph.sentence_starts[-1], np.int32)
-    trellis = new_trellis(graph, 256)
+    trellis = new_trellis(graph, FIRST_NODES)
     for sentence in range(len(graph.sentence_starts) - 1):
         first, last = graph.sentence_starts[sentence], graph.sentence_starts[sentence + 1]
         while not fill(trellis, graph, first, last, beam):
@@ -159,7 +161,7 @@ def boundary_of(graph: Graph) -> int:
 
 @kernel
 def whole_trellis(graph: Graph, first: int, last: int) -> Trellis:
-    trellis = new_trellis(graph, 256)
+    trellis = new_trellis(graph, FIRST_NODES)
     while not fill(trellis, graph, first, last, np.inf):
         trellis = new_trellis(graph, 4 * len(trellis.nodes))
     return trellis

@@ -4,7 +4,6 @@ import base64
 import zipfile
 from collections.abc import Iterable
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import attrs
 
@@ -111,19 +110,16 @@ def _names_model_file(path: FilePath) -> bool:
 
 
 def _encode_tagger(tagger: Tagger) -> str:
-    with TemporaryDirectory() as folder:
-        tagger.save(model := Path(folder, "tagger"))
-        return base64.encodebytes(model.read_bytes()).decode()
+    return base64.encodebytes(storage.saved_bytes(tagger)).decode()
 
 
 def _decode_tagger(encoded: str, path: str) -> Tagger:
-    with TemporaryDirectory() as folder:
-        model = Path(folder, "tagger")
-        try:
-            model.write_bytes(base64.b64decode("".join(encoded.split()), validate=True))
-            return storage.load(model, Tagger)  # type: ignore[type-abstract]
-        except ModelFileError as error:
-            cause = str(error).removeprefix(f"{model}: ")
-        except ValueError:
-            cause = "it is cut short or edited; rules belong above that line"
-    raise InputError(f"cannot read the tagger below the line %tagger: {cause}", path)
+    problem = "cannot read the tagger below the line %tagger"
+    try:
+        data = base64.b64decode("".join(encoded.split()), validate=True)
+        return storage.load_bytes(data, Tagger, problem)  # type: ignore[type-abstract]
+    except ModelFileError as error:
+        raise InputError(str(error), path) from error
+    except ValueError as error:
+        cause = "it is cut short or edited; rules belong above that line"
+        raise InputError(f"{problem}: {cause}", path) from error

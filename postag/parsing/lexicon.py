@@ -46,7 +46,7 @@ def word_classes(word: str, is_first: bool) -> list[str]:
     return [*(f"{general} -{ending}" for ending in endings), general, UNSEEN]
 
 
-class Lexicon:
+class WordScorer:
     """A word's score is its rule's probability, P(word | symbol).
 
     With a tagger or with classes of unseen words, it is P(symbol | word) P(word) / P(symbol)
@@ -57,9 +57,8 @@ class Lexicon:
         """`plain` has each symbol's label as a tree shows it."""
         lexical = tables.lexical
         self._numbers, self._tagger = tables.words, tagger
-        starts = np.append(lexical.starts, lexical.starts[-1]).astype(
-            np.int64
-        )  # And a row of none.
+        # One more row, with no rule, for unknown words.
+        starts = np.append(lexical.starts, lexical.starts[-1]).astype(np.int64)
         self._rules = Candidates(starts, lexical.parents.astype(np.int32), lexical.scores)
         self._unknown = len(tables.words)
         self.guesses = len(lexical.parents) > 0 and (tagger is not None or UNSEEN in tables.words)

@@ -16,7 +16,7 @@ from postag.lattice import Candidates
 from postag.parsing.chart import NO_ITEM, Chart
 from postag.parsing.derivations import best_derivation, derivations, tree_of
 from postag.parsing.grammar import Grammar
-from postag.parsing.lexicon import Lexicon
+from postag.parsing.lexicon import WordScorer
 from postag.parsing.outlook import Outlook
 from postag.parsing.refinement import plain_label
 from postag.parsing.sums import COUNTING, INSIDE, Chains, sum_of
@@ -174,8 +174,8 @@ class CKYParser(PickledByArguments):
         return Outlook.of(self._tables, self._labels)
 
     @cached_property
-    def _lexicon(self) -> Lexicon:
-        return Lexicon(self._tables, self.tagger, self._labels)
+    def _lexicon(self) -> WordScorer:
+        return WordScorer(self._tables, self.tagger, self._labels)
 
     @cached_property
     def _counted_chains(self) -> Chains:

@@ -4,14 +4,15 @@ docs/model-files.md describes the format.
 """
 
 import io
+from pathlib import Path
 from typing import BinaryIO, TypeVar
 
 from postag.errors import MissingExtraError, ModelFileError
 from postag.files import FilePath, replacing
 from postag.storage.archive import FORMAT_VERSION, open_archive, write_archive
-from postag.storage.values import Reader, Writer
+from postag.storage.values import Builder, Describer
 
-__all__ = ["FORMAT_VERSION", "load", "save", "saved_bytes"]
+__all__ = ["FORMAT_VERSION", "load", "load_bytes", "save", "saved_bytes"]
 
 Model = TypeVar("Model")
 
@@ -32,8 +33,21 @@ def saved_bytes(model: object) -> bytes:
 def load(path: FilePath, expected: type[Model]) -> Model:
     """Read an object of this class. Building it again runs all of its own checks."""
     try:
-        with open_archive(path) as (description, read_member):
-            model = Reader(read_member).build(description)
+        with Path(path).open("rb") as file:
+            return _read(file, expected, path)
+    except OSError as error:
+        raise ModelFileError(f"{path}: cannot read: {error.strerror}") from error
+
+
+def load_bytes(data: bytes, expected: type[Model], name: str) -> Model:
+    """The same from `saved_bytes`. Errors start with `name`."""
+    return _read(io.BytesIO(data), expected, name)
+
+
+def _read(file: BinaryIO, expected: type[Model], path: FilePath) -> Model:
+    try:
+        with open_archive(file) as (description, read_member):
+            model = Builder(read_member).build(description)
     except MissingExtraError:
         raise
     except ModelFileError as error:
@@ -46,5 +60,5 @@ def load(path: FilePath, expected: type[Model]) -> Model:
 
 
 def _write(model: object, file: BinaryIO) -> None:
-    writer = Writer()
-    write_archive(file, writer.describe(model), writer.members)
+    describer = Describer()
+    write_archive(file, describer.describe(model), describer.members)

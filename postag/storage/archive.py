@@ -1,16 +1,15 @@
 """The container of a model file: its members, their sizes and its version."""
 
 import json
+import os
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from pathlib import Path
 from typing import BinaryIO
 
 from postag.arrays import require
 from postag.errors import ModelFileError
-from postag.files import FilePath
 
 FORMAT_VERSION = 1
 INDEX = "postag.json"
@@ -35,12 +34,10 @@ def _compression_for(content: bytes) -> int:
 
 
 @contextmanager
-def open_archive(path: FilePath) -> Iterator[tuple[object, Callable[[str], bytes]]]:
+def open_archive(source: BinaryIO) -> Iterator[tuple[object, Callable[[str], bytes]]]:
     """Yield the model's description, and a function that reads each member once."""
     try:
-        archive = zipfile.ZipFile(path)
-    except OSError as error:
-        raise ModelFileError(f"cannot read: {error.strerror}") from error
+        archive = zipfile.ZipFile(source)
     except zipfile.BadZipFile as error:
         raise ModelFileError("not a postag model file, or one that was cut short") from error
     with archive:
@@ -48,7 +45,7 @@ def open_archive(path: FilePath) -> Iterator[tuple[object, Callable[[str], bytes
         if INDEX not in unread:
             raise ModelFileError(f"not a postag model file: it is a ZIP without {INDEX}")
         size = sum(member.file_size for member in unread.values())
-        if size > LARGEST_EXPANSION * Path(path).stat().st_size:
+        if size > LARGEST_EXPANSION * source.seek(0, os.SEEK_END):
             raise ModelFileError(
                 f"would unpack to {size:,} bytes; the limit is {LARGEST_EXPANSION} times its size"
             )

@@ -21,7 +21,7 @@ _COLLECTIONS = {"list": list, "tuple": tuple, "set": set, "frozenset": frozenset
 _ARRAY_KINDS = "biufU"  # Booleans, numbers and text: nothing that needs pickle.
 
 
-class Writer:
+class Describer:
     def __init__(self) -> None:
         self.members: dict[str, bytes] = {}
 
@@ -69,7 +69,7 @@ class Writer:
         return name
 
 
-class Reader:
+class Builder:
     def __init__(self, read_member: Callable[[str], bytes]) -> None:
         self._read_member = read_member
 

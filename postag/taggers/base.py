@@ -115,16 +115,15 @@ class Tagger(ABC, PickledByArguments):
         """`predict`, in chunks and checked: one index into `tagset` for each token."""
         if not batch.n_tokens:
             return np.empty(0, np.int32)
-        pieces, done = [], 0
-        for chunk in batch.chunks(self.chunk_size) if batch.n_tokens > self.chunk_size else [batch]:
-            if allowed is None:
-                ids = self.predict(chunk)
-            else:
-                rows = allowed.rows[done : done + chunk.n_tokens]
-                ids = self.predict_allowed(chunk, Allowed(rows, allowed.masks))
-            pieces.append(_checked_ids(self, ids, chunk.n_tokens, len(self.tagset)))
-            done += chunk.n_tokens
-        return np.concatenate(pieces)
+        tags = np.empty(batch.n_tokens, np.int32)
+        for chunk, tokens in batch.placed_chunks(self.chunk_size):
+            ids = (
+                self.predict_allowed(chunk, allowed.take(tokens))
+                if allowed
+                else self.predict(chunk)
+            )
+            tags[tokens] = _checked_ids(self, ids, chunk.n_tokens, len(self.tagset))
+        return tags
 
     def marginals(
         self, words: Sequence[str], *, fixed: Fixed | None = None, lexicon: Lexicon | None = None
@@ -150,11 +149,7 @@ class Tagger(ABC, PickledByArguments):
         """Up to `n` ways to tag a sentence, best first, each with P(tags | words)."""
         batch = Batch.of([words])
         paths = self.query_lattice(batch, self._allowed(batch, fixed, lexicon)).n_best(n)
-        tags, length = names_of(paths.tags, self.tagset), batch.n_tokens
-        return [
-            (tags[rank * length : (rank + 1) * length], probability)
-            for rank, probability in enumerate(paths.probabilities.tolist())
-        ]
+        return paths.lists(self.tagset, batch.lengths)[0]
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a model file for `postag.load`. The class must be registered."""

@@ -4,7 +4,9 @@ import math
 from collections.abc import Sequence
 from itertools import pairwise
 
-from postag.arrays import Mask
+import numpy as np
+
+from postag.arrays import Ids
 from postag.lattice import Lattice
 from postag.taggers.base import Tagger
 from postag.text.batch import chunk_bounds
@@ -20,14 +22,13 @@ def best_temperature(trials: Sequence[tuple[Tagger, Corpus]], temperature: float
 
     The result makes the mean probability of the chosen tags equal to their accuracy.
     """
-    choices: list[tuple[Lattice, Mask]] = []
+    choices: list[tuple[Lattice, Ids]] = []
     n_tokens = n_correct = 0
     for tagger, corpus in trials:
         for gold in _sample(corpus, tagger.chunk_size):
             lattice = tagger.query_lattice(gold.batch)
-            path, tokens = lattice.best_path(), lattice.candidates.tokens
-            scored = gold.tags != UNTAGGED
-            choices.append((lattice, (lattice.candidates.tags == path[tokens]) & scored[tokens]))
+            path, scored = lattice.best_path(), gold.tags != UNTAGGED
+            choices.append((lattice, np.where(scored, path, UNTAGGED)))
             n_tokens += int(scored.sum())
             n_correct += int((path == gold.tags_in(tagger.tagset)).sum())
     if not n_tokens:
@@ -37,7 +38,8 @@ def best_temperature(trials: Sequence[tuple[Tagger, Corpus]], temperature: float
     for _ in range(HALVINGS):
         factor = math.sqrt(low * high)
         sure = sum(
-            lattice.tempered(factor).marginals()[chosen].sum() for lattice, chosen in choices
+            lattice.candidates.value_of(chosen, lattice.tempered(factor).marginals()).sum()
+            for lattice, chosen in choices
         )
         low, high = (factor, high) if sure > warranted else (low, factor)
     return temperature * math.sqrt(low * high)

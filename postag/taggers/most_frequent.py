@@ -5,8 +5,7 @@ from typing import Self
 import attrs
 import numpy as np
 
-from postag.arrays import Ids, read_only, require
-from postag.lattice import Candidates
+from postag.arrays import Ids, best_in_rows, read_only, require
 from postag.taggers.base import Tagger
 from postag.taggers.training_data import training_corpus
 from postag.taggers.word_counts import WordCounts
@@ -28,7 +27,7 @@ class MostFrequentTagger(Tagger):
     def _choose_tags(self) -> Ids:
         seen = self.word_counts
         require(seen.total > 0, "a tagger needs counts")
-        best = Candidates(seen.starts, seen.tags, seen.counts).best(seen.counts)
+        best = best_in_rows(seen.starts, seen.counts)
         # An unseen word has the id -1, and so gets the last entry.
         return read_only(np.append(seen.tags[best], np.int32(seen.tag_totals.argmax())))
 

@@ -1,22 +1,20 @@
 """Tagging files as a stream."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 import attrs
 import numpy as np
 
-from postag.arrays import Floats, Ids
 from postag.errors import OptionError
 from postag.files import FilePath
 from postag.formats.base import Chunk, Format, NBest, ScoredCorpus
 from postag.formats.reading import Reader
 from postag.formats.rewriting import rewrite
 from postag.formats.sources import Paths
-from postag.lattice import Allowed, Lattice, Lexicon
+from postag.lattice import Allowed, Lexicon
 from postag.lattice.allowed import tags_of
 from postag.taggers.base import Tagger
-from postag.text.batch import Batch, names_of
+from postag.text.batch import Batch
 from postag.text.corpus import Corpus
 
 PATHS_A_FULL_CHUNK = 8  # Longer n-best lists get smaller chunks, so that memory stays flat.
@@ -60,9 +58,11 @@ class Tagging:
             if self.scores:
                 lattice = self.tagger.query_lattice(batch, allowed)
                 if confidences is not None:
-                    confidences[tokens] = _probabilities(lattice, tags[tokens])
+                    confidences[tokens] = lattice.candidates.value_of(
+                        tags[tokens], lattice.marginals()
+                    )
                 if lists is not None:
-                    lists += self._lists(lattice)
+                    lists += lattice.n_best(self.n_best).lists(self.tagset, batch.lengths)
         return ScoredCorpus(corpus.batch, tags, self.tagset, corpus.origin, confidences, lists)
 
     def files(
@@ -82,27 +82,11 @@ class Tagging:
 
     def _parts(self, corpus: Corpus) -> Iterator[tuple[Batch, slice, Allowed | None]]:
         """Batches small enough for the tagger, each with its tokens and their allowed tags."""
-        whole, start = corpus.batch, 0
+        whole = corpus.batch
         allowed = Allowed.of_lexicon(whole, self.lexicon, self.tagset) if self.lexicon else None
         if self.keep_tags and corpus.tagset:
             allowed = Allowed.of_corpus(corpus, self.tagset).over(allowed)
         size = self.tagger.chunk_size // max(self.n_best // PATHS_A_FULL_CHUNK, 1) + 1
-        for batch in whole.chunks(size):
-            tokens = slice(start, start + batch.n_tokens)
-            yield batch, tokens, allowed and Allowed(allowed.rows[tokens], allowed.masks)
-            start = tokens.stop
-
-    def _lists(self, lattice: Lattice) -> list[NBest]:
-        paths = lattice.n_best(self.n_best)
-        tags, chances = iter(names_of(paths.tags, self.tagset)), iter(paths.probabilities.tolist())
-        return [
-            [(list(islice(tags, length)), next(chances)) for _ in range(count)]
-            for length, count in zip(np.diff(lattice.sentence_starts), paths.counts, strict=True)
-        ]
-
-
-def _probabilities(lattice: Lattice, tags: Ids) -> Floats:
-    """The marginal probability of each token's tag."""
-    tokens = lattice.candidates.tokens
-    chosen = lattice.candidates.tags == tags[tokens]
-    return np.bincount(tokens[chosen], lattice.marginals()[chosen], len(tags)).astype(np.float64)
+        size = self.tagger.chunk_size // max(self.n_best // 8, 1) + 1
+        for batch, tokens in whole.placed_chunks(size):
+            yield batch, tokens, allowed and allowed.take(tokens)

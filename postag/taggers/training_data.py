@@ -14,7 +14,7 @@ SUSPICIOUS_TAGS_A_WORD = 15
 def training_corpus(sentences: TaggedSentences) -> Corpus:
     """The corpus, unless it has no tags or its tags seem to come from the wrong column."""
     corpus = Corpus.of(sentences)
-    path = ", ".join(corpus.origin.paths[:3]) or None if corpus.origin else None
+    path = corpus.source
     if not corpus.n_tokens:
         raise InputError("there are no words to train on", path)
     if not corpus.tagset:

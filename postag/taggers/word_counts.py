@@ -13,18 +13,18 @@ from postag.arrays import (
     frozen_floats,
     frozen_ids,
     frozen_offsets,
+    grouped,
     require,
     require_counts,
     require_indices,
     require_starts,
     rows_of,
-    starts_of,
     take_rows,
 )
 from postag.frozen import PickledByArguments
 from postag.taggers.training_data import MOST_TAGS
 from postag.text.corpus import UNTAGGED, Corpus, renumber
-from postag.text.keys import number_keys
+from postag.text.keys import ODD_MULTIPLIER, number_keys
 from postag.text.strings import Strings, nfc
 from postag.text.vocabulary import Vocabulary, number_strings
 
@@ -77,8 +77,7 @@ class WordCounts(PickledByArguments):
             counts = None if counts is None else counts[tagged]
         word_ids, distinct = number_strings(words)
         (word_ids, tags), totals = add_up((word_ids, tags), counts)
-        order = np.argsort(word_ids, kind="stable")
-        starts = starts_of(np.bincount(word_ids, minlength=distinct.size))
+        starts, order = grouped(word_ids)
         return cls(Vocabulary.of(distinct), tagset, starts, tags[order], totals[order])
 
     @classmethod
@@ -134,7 +133,7 @@ def add_up(columns: Sequence[Ids], counts: Floats | None) -> tuple[list[Ids], Fl
         codes *= np.uint64(column.max(initial=0)) + np.uint64(1)
         codes += column.astype(np.uint64)
     # An odd multiplier and a swap of bytes spread the codes over the table, and merge none.
-    numbers, distinct = number_keys((codes * np.uint64(0x9E3779B97F4A7C15)).byteswap())
+    numbers, distinct = number_keys((codes * ODD_MULTIPLIER).byteswap())
     places = np.empty(len(distinct), np.int64)
     places[numbers] = np.arange(len(numbers))
     totals = np.bincount(numbers, counts, len(distinct)).astype(np.float64)

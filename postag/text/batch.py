@@ -86,10 +86,18 @@ class Batch:
 
     def chunks(self, size: int) -> Iterator["Batch"]:
         """Runs of whole sentences, of about `size` tokens each."""
+        return (chunk for chunk, _ in self.placed_chunks(size))
+
+    def placed_chunks(self, size: int) -> Iterator[tuple["Batch", slice]]:
+        """The same, each with the place of its tokens among those of the whole."""
+        if self.n_tokens <= size:
+            yield self, slice(0, self.n_tokens)
+            return
         for first, last in pairwise(chunk_bounds(self.sentence_starts, size)):
             starts = self.sentence_starts[first : last + 1]
             tokens = slice(starts[0], starts[-1])
-            yield Batch(self.strings.take(tokens), self.written.take(tokens), starts - starts[0])
+            words = self.strings.take(tokens), self.written.take(tokens)
+            yield Batch(*words, starts - starts[0]), tokens
 
 
 def lengths_of(sentences: Sequence[Sequence[str]]) -> Offsets:

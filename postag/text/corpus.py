@@ -121,6 +121,11 @@ class Corpus:
     def n_tokens(self) -> int:
         return len(self.tags)
 
+    @property
+    def source(self) -> str | None:
+        """The first files that it was read from, for a message."""
+        return (", ".join(self.origin.paths[:3]) or None) if self.origin else None
+
     def __len__(self) -> int:
         return self.batch.n_sentences
 
@@ -128,11 +133,9 @@ class Corpus:
         return f"Corpus({len(self)} sentences, {self.n_tokens} tokens, {len(self.tagset)} tags)"
 
     def __iter__(self) -> Iterator[list[tuple[str, str | None]]]:
-        done = 0
-        for chunk in self.batch.chunks(4096):
-            tags = names_of(self.tags[done : done + chunk.n_tokens], [*self.tagset, None])
+        for chunk, tokens in self.batch.placed_chunks(4096):
+            tags = names_of(self.tags[tokens], [*self.tagset, None])
             yield from chunk.split(list(zip(chunk.written.tolist(), tags, strict=True)))
-            done += chunk.n_tokens
 
     @overload
     def __getitem__(self, index: int) -> list[tuple[str, str | None]]: ...

@@ -18,7 +18,7 @@ KeyTable: TypeAlias = Keys
 EMPTY_KEY = np.uint64(0xCBF29CE484222325)
 ABSENT = -1
 
-_ODD_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio.
+ODD_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio.
 _AHEAD = 32  # Look-ups that wait for memory together.
 _HALF = np.uint64(32)
 
@@ -26,7 +26,7 @@ _HALF = np.uint64(32)
 @helper
 def extend(key: np.uint64, value: int | np.integer) -> np.uint64:
     """The key of a sequence with one more number at its end."""
-    product = (key ^ np.uint64(value)) * _ODD_MULTIPLIER
+    product = (key ^ np.uint64(value)) * ODD_MULTIPLIER
     return product ^ (product >> _HALF)
 
 
@@ -44,12 +44,6 @@ def key_of(data: Bytes, start: int, end: int) -> np.uint64:
         for position in range(start, end):
             rest |= np.uint64(data[position]) << np.uint64(8 * (position - start))
     return extend(extend(key, rest), 0)
-
-
-@helper
-def key_of_packed(packed: int, length: int) -> np.uint64:
-    """`key_of` for a string of up to 8 bytes, given as one little-endian number."""
-    return extend(extend(extend(EMPTY_KEY, length), packed), 0)
 
 
 @helper

@@ -38,12 +38,6 @@ class Vocabulary(PickledByArguments):
         packed = distinct.packed()
         return cls(packed.data, np.append(packed.starts, len(packed.data)))
 
-    @classmethod
-    def number(cls, strings: Strings) -> tuple["Vocabulary", Ids]:
-        """The distinct strings in the order of first sight, and the id of each of `strings`."""
-        ids, distinct = number_strings(strings)
-        return cls.of(distinct), ids
-
     def __len__(self) -> int:
         return len(self.offsets) - 1
 

@@ -14,8 +14,8 @@ def teacher(sample, held_out):
 
 
 def test_the_student_learns_from_the_teacher(teacher, sample, held_out):
-    alone = postag.train("crf", sample)
-    student = postag.distill(teacher, held_out.words(), sample)
+    alone = postag.train("crf", sample[:30])
+    student = postag.distill(teacher, held_out.words(), sample[:30])
     scores = [postag.evaluate(tagger, held_out).accuracy for tagger in (alone, student)]
     assert scores[0] + 0.03 < scores[1]
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from postag import Batch, Corpus
 from postag.text.keys import keys_of, number_keys
 from postag.text.strings import Strings
-from postag.text.vocabulary import Vocabulary
+from postag.text.vocabulary import Vocabulary, number_strings
 
 words = st.text("ab\0e\u0301é\u1100\u1161😀\ud800", max_size=12)
 sentences = st.lists(st.lists(words, max_size=20), max_size=5)
@@ -27,7 +27,8 @@ def test_a_batch_holds_its_sentences(listed, size):
 @given(st.lists(words), st.lists(words))
 def test_a_vocabulary_is_a_dict(known, asked):
     expected = {word: number for number, word in enumerate(dict.fromkeys(known))}
-    vocabulary, ids = Vocabulary.number(Strings.of(known))
+    ids, distinct = number_strings(Strings.of(known))
+    vocabulary = Vocabulary.of(distinct)
     assert vocabulary.words() == list(expected)
     assert ids.tolist() == [expected[word] for word in known]
     assert vocabulary.find(Strings.of(asked)).tolist() == [expected.get(w, -1) for w in asked]

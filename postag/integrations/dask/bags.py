@@ -8,7 +8,8 @@ from typing import Any
 
 from dask.bag import Bag
 
-from postag.collocations.cooccurrences import Cooccurrences, TagPair
+from postag.collocations.cooccurrences import Cooccurrences
+from postag.collocations.counting import TagPair
 from postag.errors import InputError, InputTypeError, OptionError
 from postag.integrations.dask.shipping import packed, unpacked
 from postag.taggers.base import Tagger, taggers

@@ -3,20 +3,19 @@
 import hashlib
 import os
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from postag.errors import InputError, OutputError
-from postag.files import FilePath, check_writable, replacing
+from postag.files import FilePath, check_writable, remove_drafts, replacing
 from postag.formats.base import formats
 from postag.formats.detection import named_by_extension
 from postag.formats.sources import COMPRESSIONS, STANDARD_STREAM, expand
 
 JOURNAL = ".postag-finished"
 """A line for each finished file: a digest of its name, then one of all that it was made from."""
-
-_DRAFT = re.compile(r"\.(.+)\.[0-9a-f]{8}\.part")
 
 
 class Item(NamedTuple):
@@ -81,11 +80,11 @@ class Folder:
 
     def sweep(self) -> None:
         """Remove the drafts of these results that killed workers have left."""
-        ours = {(self.path / name.parent, name.name[:50]) for name in self._sources}
-        for folder in self._folders():
-            for path in folder.iterdir():
-                if (draft := _DRAFT.fullmatch(path.name)) and (folder, draft[1]) in ours:
-                    path.unlink(missing_ok=True)
+        names = defaultdict(list)
+        for name in self._sources:
+            names[self.path / name.parent].append(name.name)
+        for folder, files in names.items():
+            remove_drafts(folder, files)
 
     def _folders(self) -> list[Path]:
         return sorted({self.path / name.parent for name in self._sources})

@@ -9,8 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from postag._jit import helper, kernel
-from postag.arrays import Bytes, Ids, Keys, read_only, starts_of
-from postag.lattice import Candidates
+from postag.arrays import Bytes, Floats, Ids, Keys, Offsets, grouped, read_only
 from postag.taggers.word_counts import WordCounts, add_up
 from postag.text.characters import (
     DIGIT,
@@ -65,14 +64,13 @@ def classes_of(seen: WordCounts) -> Classes:
     words = seen.words
     form_of_count = np.concatenate([forms[words], forms[len(spelled) + words]])
     (forms, tags), counts = add_up((form_of_count, np.tile(seen.tags, 2)), np.tile(seen.counts, 2))
-    order = np.argsort(forms, kind="stable")
-    rows = Candidates(starts_of(np.bincount(forms)), tags[order], counts[order])
-    return Classes(character_table(), table_of(keys), read_only(_classify(rows)))
+    starts, order = grouped(forms)
+    classes = _classify(starts, tags[order], counts[order])
+    return Classes(character_table(), table_of(keys), read_only(classes))
 
 
 @kernel
-def _classify(rows: Candidates) -> Keys:
-    starts, tags, counts = rows
+def _classify(starts: Offsets, tags: Ids, counts: Floats) -> Keys:
     classes = np.zeros((len(starts) - 1, 2), np.uint64)
     for form in range(len(classes)):
         total, top = 0.0, starts[form]

@@ -36,7 +36,7 @@ FEWEST_TRIAL_TOKENS = 1000  # and fewer than this tell nothing.
 NEW_TEXT_IS_HARDER = 1.07  # Than another part of the same corpus, by this factor.
 
 
-class Recipe(NamedTuple):
+class Schedule(NamedTuple):
     passes: int
     rate: float
     dropout: float
@@ -49,18 +49,18 @@ class Recipe(NamedTuple):
         return [Settings(r, float(self.dropout), MARGIN, PRUNING, SMALLEST_GRADIENT) for r in rates]
 
 
-def fit(start: CRF, corpus: Corpus, dev: Corpus | None, recipe: Recipe) -> CRF:
+def fit(start: CRF, corpus: Corpus, dev: Corpus | None, schedule: Schedule) -> CRF:
     """Train `start` further. It keeps its temperature, unless it is new or there is `dev`."""
     if dev is not None and not dev.tagset:
         raise InputError("the development data has no tagged word")
-    with progress("Training", recipe.passes) as advance:
-        model = _run_passes(start, corpus, dev, recipe, advance)
+    with progress("Training", schedule.passes) as advance:
+        model = _run_passes(start, corpus, dev, schedule, advance)
         if dev is not None:
             temperature = best_temperature([(model(USUAL_TEMPERATURE), dev)], USUAL_TEMPERATURE)
         elif start.word_counts.total:
             temperature = start.temperature
         else:
-            temperature = _temperature_by_trials(start, corpus, recipe)
+            temperature = _temperature_by_trials(start, corpus, schedule)
     return model(temperature)
 
 
@@ -74,10 +74,14 @@ def prepare(start: CRF, corpus: Corpus) -> tuple[Trainer, WordCounts]:
 
 
 def _run_passes(
-    start: CRF, corpus: Corpus, dev: Corpus | None, recipe: Recipe, advance: Callable[[float], None]
+    start: CRF,
+    corpus: Corpus,
+    dev: Corpus | None,
+    schedule: Schedule,
+    advance: Callable[[float], None],
 ) -> Callable[[float], CRF]:
     """Learn the weights. The result makes a tagger of them, given its temperature."""
-    passes = recipe.settings()
+    passes = schedule.settings()
     trainer, counts = prepare(start, corpus)
     best, best_pass, most_correct = None, 0, -1
     for number, settings in enumerate(passes):
@@ -95,7 +99,7 @@ def _run_passes(
     return lambda t: attrs.evolve(start, word_counts=counts, weights=weights, temperature=t)
 
 
-def _temperature_by_trials(start: CRF, corpus: Corpus, recipe: Recipe) -> float:
+def _temperature_by_trials(start: CRF, corpus: Corpus, schedule: Schedule) -> float:
     if (corpus.tags != UNTAGGED).sum() < FEWEST_TRIAL_TOKENS or len(corpus) < TRIAL_PARTS:
         return USUAL_TEMPERATURE
     parts = np.arange(len(corpus)) * TRIAL_PARTS // len(corpus)
@@ -103,6 +107,6 @@ def _temperature_by_trials(start: CRF, corpus: Corpus, recipe: Recipe) -> float:
     trials = []
     for part in (2, 4, 0, 3, 1)[: max(TRIAL_TOKENS // corpus.n_tokens, 1)]:
         seen, unseen = np.flatnonzero(parts != part), np.flatnonzero(parts == part)
-        model = _run_passes(start, corpus.take(seen[::stride]), None, recipe, lambda amount: None)
+        model = _run_passes(start, corpus.take(seen[::stride]), None, schedule, lambda amount: None)
         trials.append((model(USUAL_TEMPERATURE), corpus.take(unseen[::stride])))
     return NEW_TEXT_IS_HARDER * best_temperature(trials, USUAL_TEMPERATURE)

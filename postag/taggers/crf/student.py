@@ -8,7 +8,7 @@ from postag.arrays import Floats, rows_of
 from postag.errors import OptionError
 from postag.progress import progress
 from postag.taggers.calibration import best_temperature
-from postag.taggers.crf.fitting import USUAL_TEMPERATURE, Recipe, prepare
+from postag.taggers.crf.fitting import USUAL_TEMPERATURE, Schedule, prepare
 from postag.taggers.crf.tagger import CRFTagger
 from postag.taggers.crf.trainer import FOLDS
 from postag.taggers.crf.weights import FeatureWeights
@@ -16,12 +16,10 @@ from postag.taggers.word_counts import WordCounts
 from postag.text.corpus import Corpus
 
 # Chosen on EWT's development data.
-ON_ALL = Recipe(passes=6, rate=0.2, dropout=0.1)
-ON_GOLD = Recipe(passes=2, rate=0.1, dropout=0.1)
+ON_ALL = Schedule(passes=6, rate=0.2, dropout=0.1)
+ON_GOLD = Schedule(passes=2, rate=0.1, dropout=0.1)
 GOLD_TIMES = 4  # How often a gold sentence is read in a pass over everything.
-HELD_OUT_SHARE = (
-    20  # Without development data, one gold sentence in this many sets the temperature.
-)
+HELD_OUT_SHARE = 20  # Without `dev`, one gold sentence in this many sets the temperature.
 
 WORDS_SHARE = 0.25  # Of the file, at most, for the words' own counts.
 BYTES_A_WORD = 11

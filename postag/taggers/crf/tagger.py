@@ -13,7 +13,7 @@ from postag.errors import OptionError
 from postag.lattice import Allowed, Lexicon, Transitions
 from postag.lattice.allowed import tags_of
 from postag.lattice.candidates import Pruning
-from postag.taggers.crf.fitting import Recipe, fit
+from postag.taggers.crf.fitting import Schedule, fit
 from postag.taggers.crf.scoring import Scorer, score_batch, tag_sentence
 from postag.taggers.crf.weights import FeatureWeights
 from postag.taggers.crf.word_features import WordFeatures, added_keys
@@ -106,7 +106,7 @@ class CRFTagger(ScoreTableTagger):
             lexicon=listed,
             decoder=decoder or ViterbiDecoder(),
         )
-        return fit(untrained, gold, _held_out(dev), Recipe(passes, rate, dropout))
+        return fit(untrained, gold, _held_out(dev), Schedule(passes, rate, dropout))
 
     def continued(
         self,
@@ -118,7 +118,7 @@ class CRFTagger(ScoreTableTagger):
         dropout: float = DROPOUT,
     ) -> Self:
         """Go on from these weights, on corrections or a new domain. It may bring new tags."""
-        return fit(self, training_corpus(corpus), _held_out(dev), Recipe(passes, rate, dropout))
+        return fit(self, training_corpus(corpus), _held_out(dev), Schedule(passes, rate, dropout))
 
     @property
     def tagset(self) -> tuple[str, ...]:

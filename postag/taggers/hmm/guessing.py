@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from postag._jit import helper, kernel, prefetch
-from postag.arrays import Bytes, Floats, Ids, Keys, Weights
+from postag.arrays import Bytes, Floats, Ids, Keys, Offsets, Weights
 from postag.lattice.candidates import Candidates, Pruning, choose, room_for
 from postag.text.characters import (
     DASH,
@@ -76,19 +76,22 @@ def clues_of(characters: Ids, words: Strings) -> Keys:
 
 
 @kernel
-def known_candidates(clues: Clues, keys: Keys, seen: Candidates, totals: Floats) -> Candidates:
+def known_candidates(
+    clues: Clues, keys: Keys, seen: tuple[Offsets, Ids, Floats], totals: Floats
+) -> Candidates:
     """Each training word's candidates, from its counts. A rare word's guess is one count more."""
+    seen_starts, seen_tags, seen_counts = seen
     n_words, n_tags = len(keys), len(clues.prior)
-    room = n_words * min(n_tags, MOST_CANDIDATES) + len(seen.tags) + n_tags
+    room = n_words * min(n_tags, MOST_CANDIDATES) + len(seen_tags) + n_tags
     starts, tags, scores = room_for(room, n_words)
     rows = np.empty((3, n_tags), np.float32)
     for word in range(n_words):
-        first, last = seen.starts[word], seen.starts[word + 1]
+        first, last = seen_starts[word], seen_starts[word + 1]
         rows[0, :] = 0
         if totals[word] <= RARE:
             _guess(clues, keys[word], rows, RARE_CASE_STRENGTH)
         for entry in range(first, last):
-            rows[0, seen.tags[entry]] += seen.scores[entry]
+            rows[0, seen_tags[entry]] += seen_counts[entry]
         most = max(MOST_CANDIDATES, last - first)
         starts[word + 1] = _emit(clues, rows[0], totals[word], most, tags, scores, starts[word])
     return Candidates(starts, tags[: starts[-1]], scores[: starts[-1]])

@@ -7,7 +7,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from postag._jit import Box, kernel
-from postag.arrays import Ids, Keys, frozen_floats, frozen_ids, frozen_weights, read_only, starts_of
+from postag.arrays import (
+    Floats,
+    Ids,
+    Keys,
+    Offsets,
+    frozen_floats,
+    frozen_ids,
+    frozen_weights,
+    grouped,
+    read_only,
+)
 from postag.lattice import Candidates
 from postag.taggers.hmm.guessing import (
     ENTRY,
@@ -71,7 +81,7 @@ def _count_clues(seen: WordCounts, word_keys: Keys) -> Clues:
     weights = seen.counts[entries] / totals[entries] ** np.where(kinds == LOWER_CASE, 0.5, 1)
     numbers, distinct = number_keys(keys[shown])
     (clues, tags), counts = add_up((numbers, seen.tags[entries]), weights)
-    order, starts = np.argsort(clues, kind="stable"), starts_of(np.bincount(clues))
+    starts, order = grouped(clues)
     prior = np.bincount(seen.tags[rare], seen.counts[rare], len(seen.tagset)) + NEGLIGIBLE
     return Clues(
         character_table(),
@@ -90,13 +100,13 @@ def _records(kind: np.dtype[Any], *columns: NDArray[Any]) -> NDArray[Any]:
     return read_only(records)
 
 
-def _smoothed(known: KnownWords) -> Candidates:
-    """Each word's tags, with their counts after smoothing."""
+def _smoothed(known: KnownWords) -> tuple[Offsets, Ids, Floats]:
+    """Each word's tags, with their counts after smoothing, as a ragged array."""
     floor, parts = NEGLIGIBLE * known.counts.word_totals, []
     for first, counts, estimate in known.blocks():
         smoothed = (estimate * counts.totals)[:, :-1]
         tags, words = np.nonzero((counts.table[:, :-1] > 0) | (smoothed >= floor))
         parts.append((words, first + tags, smoothed[tags, words]))
     words, tags, smoothed = map(np.concatenate, zip(*parts, strict=True))
-    order = np.argsort(words, kind="stable")
-    return Candidates(starts_of(np.bincount(words)), frozen_ids(tags[order]), smoothed[order])
+    starts, order = grouped(words)
+    return starts, frozen_ids(tags[order]), smoothed[order]

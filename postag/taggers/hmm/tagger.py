@@ -42,9 +42,8 @@ class HMMTagger(LatticeTagger):
     built, so `attrs.evolve` changes a smoother or the order without reading the corpus again.
     """
 
-    preset: ClassVar[
-        Mapping[str, object]
-    ] = {}  # What `train` takes in place of the defaults below.
+    # What `train` takes in place of the defaults below.
+    preset: ClassVar[Mapping[str, object]] = {}
 
     counts: HMMCounts = attrs.field(validator=attrs.validators.instance_of(HMMCounts))
     order: int = 2
@@ -99,10 +98,8 @@ class HMMTagger(LatticeTagger):
             "unseen": unseen,
             "decoder": decoder,
         }
-        if options["transition_smoother"] and not decoder:
-            options["decoder"] = (
-                ViterbiDecoder()
-            )  # The beam suits only mild transitions.
+        if options["transition_smoother"] and not decoder:  # The beam needs mild transitions.
+            options["decoder"] = ViterbiDecoder()
         chosen = {name: value for name, value in options.items() if value is not None}
         counts = corpus if isinstance(corpus, HMMCounts) else HMMCounts.of(training_corpus(corpus))
         return cls(counts, **{**cls.preset, **chosen})

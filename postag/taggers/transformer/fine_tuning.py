@@ -3,12 +3,16 @@
 import random
 from collections.abc import Callable
 
-import torch
-
+from postag.errors import MissingExtraError
 from postag.progress import progress
 from postag.taggers.transformer.network import Network
 from postag.taggers.transformer.windows import Window, grouped
 from postag.text.corpus import UNTAGGED, Corpus
+
+try:
+    import torch
+except ImportError as error:
+    raise MissingExtraError.of("transformer") from error
 
 PIECES_A_STEP = 512
 WARM_UP = 0.06  # The share of the steps over which the rate rises. It then falls to zero.

@@ -63,9 +63,8 @@ class TransformerTagger(ScoreTableTagger):
 
         By default the corpus is read 2 to 6 times, more often the smaller it is.
         """
+        from postag.taggers.transformer.fine_tuning import fine_tune
         from postag.taggers.transformer.network import Network
-
-        from postag.taggers.transformer.fine_tuning import fine_tune  # isort: skip
 
         gold = training_corpus(corpus)
         if passes is None:

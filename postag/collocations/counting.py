@@ -1,0 +1,69 @@
+"""From sentences to the distinct terms of each."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+
+from postag._jit import kernel
+from postag.arrays import Ids, Offsets
+from postag.errors import OptionError
+from postag.lattice.allowed import unknown_tag
+from postag.text.batch import Batch, as_words
+from postag.text.strings import Strings, nfc
+from postag.text.vocabulary import number_strings
+
+if TYPE_CHECKING:
+    from postag.taggers.base import Tagger
+
+TagPair: TypeAlias = tuple[str | Collection[str], str | Collection[str]]
+
+# Enough at a time that merging the chunks' vocabularies costs little.
+CHUNK_SENTENCES, CHUNK_BYTES = 1 << 13, 1 << 20
+DROPPED = -1
+
+
+def batches_of(sentences: Iterable[Sequence[str]]) -> Iterator[Batch]:
+    source = iter(sentences) if isinstance(sentences, list) else map(as_words, sentences)
+    while chunk := list(islice(source, CHUNK_SENTENCES)):
+        yield Batch.of(chunk)
+
+
+def number_words(normalized: Strings, written: Strings) -> tuple[Ids, Strings]:
+    """Number words by their NFC form, and keep the first spelling of each."""
+    words, distinct = number_strings(normalized)
+    if written is not normalized:
+        distinct = written.take(np.unique(words, return_index=True)[1])
+    return words, distinct
+
+
+def side_of_each_tag(tagger: "Tagger | None", tags: TagPair | None) -> Ids:
+    if tagger is None and tags is None:
+        return np.empty(0, np.int32)
+    if tagger is None or tags is None or isinstance(tags, str) or len(tags) != 2:
+        raise OptionError('to restrict pairs, give a tagger and two tags, such as ("ADJ", "NOUN")')
+    first, second = ({nfc(side)} if isinstance(side, str) else set(map(nfc, side)) for side in tags)
+    if unknown := sorted((first | second) - set(tagger.tagset)):
+        raise OptionError(unknown_tag(unknown[0], tagger.tagset))
+    if not (first and second) or (first != second and first & second):
+        raise OptionError(
+            "the two sets of tags must be the same, or share no tag; neither is empty"
+        )
+    sides = dict.fromkeys(second, 1) | dict.fromkeys(first, 0)
+    return np.array([sides.get(tag, DROPPED) for tag in tagger.tagset], np.int32)
+
+
+@kernel
+def distinct_terms(sentence_starts: Offsets, terms: Ids, n_terms: int) -> tuple[Offsets, Ids]:
+    """Drop the repeats within each sentence, and the terms marked as dropped."""
+    starts, kept = np.zeros(len(sentence_starts), np.int64), np.empty(len(terms), np.int32)
+    last_sentence, size = np.zeros(n_terms, np.int64), 0
+    for sentence in range(1, len(starts)):
+        for term in terms[sentence_starts[sentence - 1] : sentence_starts[sentence]]:
+            if term != DROPPED:
+                kept[size] = term
+                size += last_sentence[term] != sentence
+                last_sentence[term] = sentence
+        starts[sentence] = size
+    return starts, kept[:size].copy()
