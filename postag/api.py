@@ -2,7 +2,7 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 from postag import storage
 from postag.errors import InputTypeError, ModelFileError
@@ -11,11 +11,23 @@ from postag.taggers.base import Tagger, taggers
 from postag.taggers.options import check_options
 from postag.text.batch import names_of
 from postag.text.corpus import TaggedSentences
-from postag.text.tokenizer import Token, Tokenizer, default_tokenizer, tokens_of
+from postag.text.tokenizer import Token, Tokenizer, default_tokenizer, tokenizers, tokens_of
+
+if TYPE_CHECKING:
+    from postag.taggers.crf.tagger import CRFTagger
+    from postag.taggers.hmm.tagger import HMMTagger
 
 BUILT_IN_MODELS = ("en", "en-penn")
 
 
+@overload
+def train(name: Literal["crf"], corpus: TaggedSentences, **options: Any) -> "CRFTagger": ...
+@overload
+def train(
+    name: Literal["hmm", "hmm-laplace", "hmm-mle"], corpus: TaggedSentences, **options: Any
+) -> "HMMTagger": ...
+@overload
+def train(name: str, corpus: TaggedSentences, **options: Any) -> Tagger: ...
 def train(name: str, corpus: TaggedSentences, **options: Any) -> Tagger:
     """Train the tagger that is registered under `name`, with the options of its `train`."""
     tagger_class = taggers[name]
@@ -23,6 +35,10 @@ def train(name: str, corpus: TaggedSentences, **options: Any) -> Tagger:
     return tagger_class.train(corpus, **options)
 
 
+@overload
+def load(model: Literal["en", "en-penn"]) -> "CRFTagger": ...
+@overload
+def load(model: FilePath) -> Tagger: ...
 def load(model: FilePath) -> Tagger:
     """Open a model file, or a built-in model: "en" (UPOS) or "en-penn" (Penn Treebank tags).
 
@@ -37,7 +53,7 @@ def load(model: FilePath) -> Tagger:
 
 
 def tag(
-    text: str, model: Tagger | FilePath = "en", tokenizer: Tokenizer | None = None
+    text: str, model: Tagger | FilePath = "en", tokenizer: Tokenizer | str | None = None
 ) -> list[list[Token]]:
     """Split raw text into sentences of tokens, and tag them."""
     if not isinstance(text, str):
@@ -46,7 +62,7 @@ def tag(
             'postag.load("en").tag(words) takes a list of words'
         )
     tagger = model if isinstance(model, Tagger) else load(model)
-    batch = (tokenizer or default_tokenizer()).batch(text)
+    batch = tokenizers.instance(tokenizer or default_tokenizer()).batch(text)
     return tokens_of(batch, names_of(tagger.tag_batch(batch), tagger.tagset))
 
 

@@ -108,4 +108,4 @@ def require_starts(name: str, starts: Offsets, total: int, shortest: int = 0) ->
 
 
 def require_counts(name: str, counts: Floats) -> None:
-    require(((counts > 1e-100) & (counts < 1e100)).all(), f"{name} must be positive and finite")
+    require(((counts > 1e-100) & (counts < 1e18)).all(), f"{name} must be above 0, below 1e18")

@@ -63,6 +63,8 @@ class Registry(Generic[Base]):
         return add
 
     def __getitem__(self, name: str) -> type[Base]:
+        if not isinstance(name, str):
+            raise OptionError(f"name one of the {self.kind} with a string, not {name!r:.40}")
         if name not in self._classes:
             path = self._path(name)
             if path is None:
@@ -75,6 +77,16 @@ class Registry(Generic[Base]):
                 raise PluginError(f"cannot load {name!r}: {error}") from error
             self._classes[name] = self._checked(name, found)
         return self._classes[name]
+
+    def instance(self, given: Base | str) -> Base:
+        """The object itself, or for a name, an instance of that class with its defaults."""
+        if isinstance(given, str):
+            return self[given]()
+        if not isinstance(given, self.base):
+            raise OptionError(
+                f"pass an instance of a {self.base.__name__} or its name, not {given!r:.60}"
+            )
+        return given
 
     def __contains__(self, name: str) -> bool:
         return name in self._classes or self._path(name) is not None

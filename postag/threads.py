@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from numbers import Integral
 from queue import SimpleQueue
 from typing import TypeVar
 
@@ -15,8 +16,8 @@ def ordered_map(
     function: Callable[[Item], Result], items: Iterable[Item], workers: int
 ) -> Iterator[Result]:
     """A lazy `map` on `workers` threads. A result comes out even while `items` is waiting."""
-    if workers < 1:
-        raise OptionError(f"workers must be 1 or more, not {workers}")
+    if not (isinstance(workers, Integral) and workers >= 1):
+        raise OptionError(f"workers must be 1 or more, not {workers!r}")
     return map(function, items) if workers == 1 else _threaded_map(function, items, workers)
 
 

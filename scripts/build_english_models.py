@@ -20,7 +20,7 @@ from postag.text.corpus import renumber
 from postag.text.tokenizer import default_tokenizer
 
 MODELS = Path(postag.__file__).parent / "models"
-MEGABYTES = 6  # A larger model is hardly more accurate, and takes longer to open.
+MEGABYTES = 5  # A larger model is hardly more accurate, and takes longer to open.
 LOWER_CASE_SHARE = 5  # One model-labelled sentence in this many loses its capitals.
 
 # In the public domain. Brown is not here: NLTK lists it as for non-commercial use.

@@ -34,6 +34,7 @@ def use(sentences: list[list[tuple[str, str]]], words: list[str]) -> None:
     hmm = postag.HMMTagger.train(
         corpus, order=1, smoother=UniformSmoother(), decoder=postag.ViterbiDecoder()
     )
+    assert_type(postag.train("hmm", corpus).log_likelihood(words), float)
     assert_type(attrs.evolve(hmm, decoder=postag.PosteriorDecoder()), postag.HMMTagger)
     assert_type(FirstTagTagger.train(sentences), FirstTagTagger)
     assert_type(postag.registries.taggers["first"], type[Tagger])

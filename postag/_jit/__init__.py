@@ -19,6 +19,7 @@ from numba.experimental import structref
 
 from postag._jit import instructions
 from postag._jit.instructions import LANES, add_lanes, eight_bytes, max_of_lanes, prefetch
+from postag.errors import PostagError
 
 __all__ = [
     "LANES",
@@ -35,6 +36,9 @@ __all__ = [
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Value = TypeVar("Value")
+
+if cast(Any, numba.config).DISABLE_JIT:
+    raise PostagError("postag cannot run uncompiled; unset NUMBA_DISABLE_JIT")
 
 _njit = cast(Any, numba).njit
 _files_behind: dict[str, set[str]] = {}

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
@@ -10,12 +10,10 @@ from postag._jit import kernel
 from postag.arrays import Ids, Offsets
 from postag.errors import OptionError
 from postag.lattice.allowed import unknown_tag
+from postag.taggers.base import Tagger
 from postag.text.batch import Batch, as_words
 from postag.text.strings import Strings, nfc
 from postag.text.vocabulary import number_strings
-
-if TYPE_CHECKING:
-    from postag.taggers.base import Tagger
 
 TagPair: TypeAlias = tuple[str | Collection[str], str | Collection[str]]
 
@@ -38,10 +36,10 @@ def number_words(normalized: Strings, written: Strings) -> tuple[Ids, Strings]:
     return words, distinct
 
 
-def side_of_each_tag(tagger: "Tagger | None", tags: TagPair | None) -> Ids:
+def side_of_each_tag(tagger: Tagger | None, tags: TagPair | None) -> Ids:
     if tagger is None and tags is None:
         return np.empty(0, np.int32)
-    if tagger is None or tags is None or isinstance(tags, str) or len(tags) != 2:
+    if not isinstance(tagger, Tagger) or tags is None or isinstance(tags, str) or len(tags) != 2:
         raise OptionError('to restrict pairs, give a tagger and two tags, such as ("ADJ", "NOUN")')
     first, second = ({nfc(side)} if isinstance(side, str) else set(map(nfc, side)) for side in tags)
     if unknown := sorted((first | second) - set(tagger.tagset)):

@@ -25,3 +25,7 @@ decoders: Registry[Decoder] = Registry(
         "posterior": "postag.decoders.posterior:PosteriorDecoder",
     },
 )
+
+
+def as_decoder(given: Decoder | str) -> Decoder:
+    return decoders.instance(given)

@@ -1,5 +1,5 @@
 # mypy: disable-error-code="import-not-found, import-untyped"
-"""A postag tagger wherever NLTK expects one of its own."""
+"""A postag tagger behind NLTK's `TaggerI`."""
 
 from collections.abc import Iterable, Sequence
 

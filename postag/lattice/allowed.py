@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from postag.arrays import Ids, Mask
-from postag.errors import InputError, OptionError
+from postag.errors import InputError, InputTypeError, OptionError
 from postag.text.batch import Batch
 from postag.text.corpus import UNTAGGED, Corpus
 from postag.text.strings import nfc
@@ -41,6 +41,7 @@ class Allowed(NamedTuple):
     @classmethod
     def of_lexicon(cls, batch: Batch, lexicon: Lexicon, tagset: Sequence[str]) -> "Allowed":
         """Words are matched exactly, but for NFC and NFD. Other words are free."""
+        lexicon = checked_lexicon(lexicon)
         ids, distinct = number_strings(batch.written)
         entries = [entry_for(word, lexicon) for word in distinct.tolist()]
         listed = np.array([entry is not None for entry in entries], np.bool_)
@@ -69,6 +70,15 @@ class Allowed(NamedTuple):
         return Allowed(rows, np.concatenate([self.masks, other.masks]))
 
 
+def checked_lexicon(lexicon: Lexicon) -> Lexicon:
+    if not isinstance(lexicon, Mapping):
+        raise InputTypeError(
+            f"a lexicon maps each word to its tags, and is no {type(lexicon).__name__}; "
+            "postag.formats.read_lexicon(path) reads one"
+        )
+    return lexicon
+
+
 def entry_for(word: str, lexicon: Lexicon) -> str | None:
     """The spelling under which the lexicon lists a word."""
     if word in lexicon:
@@ -78,7 +88,12 @@ def entry_for(word: str, lexicon: Lexicon) -> str | None:
 
 
 def tags_of(choice: TagChoice) -> list[str]:
-    return [nfc(tag) for tag in ([choice] if isinstance(choice, str) else choice)]
+    tags = (
+        list(choice) if isinstance(choice, Iterable) and not isinstance(choice, str) else [choice]
+    )
+    if not all(isinstance(tag, str) for tag in tags):
+        raise InputTypeError(f"pass a tag or a set of tags, not {choice!r:.40}")
+    return [nfc(str(tag)) for tag in tags]
 
 
 def _masks(choices: Iterable[tuple[str, TagChoice]], tagset: Sequence[str]) -> Mask:
@@ -86,9 +101,9 @@ def _masks(choices: Iterable[tuple[str, TagChoice]], tagset: Sequence[str]) -> M
     listed = list(choices)
     masks = np.zeros((len(listed), len(tagset)), np.bool_)
     for row, (owner, choice) in enumerate(listed):
-        if not len(choice):
+        if not (tags := tags_of(choice)):
             raise OptionError(f"no tag is allowed for {owner}")
-        for tag in tags_of(choice):
+        for tag in tags:
             if tag not in index:
                 raise OptionError(f"for {owner}: {unknown_tag(tag, tagset)}")
             masks[row, index[tag]] = True

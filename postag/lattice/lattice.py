@@ -151,13 +151,13 @@ class Lattice:
 
     def n_best(self, n: int) -> Paths:
         """Up to `n` paths a sentence, each with its probability given the words."""
-        if n < 1:
-            raise OptionError(f"the number of paths must be 1 or more, not {n}")
+        if not (isinstance(n, int | np.integer) and n >= 1):
+            raise OptionError(f"the number of paths must be a whole number from 1 up, not {n!r}")
         if n > MOST_PATHS:
             choices = np.append(0, np.log(np.diff(self.candidates.starts)).cumsum())
             if np.diff(choices[self.sentence_starts]).max(initial=0) > np.log(MOST_PATHS):
                 raise LimitError(f"the limit is {MOST_PATHS:,} paths a sentence, not {n:,}")
-        return Paths(*n_best_paths(self.graph, min(n, MOST_PATHS)))
+        return Paths(*n_best_paths(self.graph, min(int(n), MOST_PATHS)))
 
     def trellis(self, sentence: int = 0) -> list[dict[int, Cell]]:
         """The Viterbi table of one sentence: for each token, a cell for each candidate tag."""

@@ -10,7 +10,8 @@ from postag.arrays import Floats, Ids, Offsets
 
 IMPOSSIBLE = -1e7
 """What a step of probability zero costs in a search: so much that the best path has the fewest
-such steps, and little enough that the rest of its score still counts."""
+such steps, and little enough that the rest of its score still counts. Lower scores are
+raised to it."""
 
 FIRST_NODES = 256  # Room for a usual sentence. A trellis that proves too small is made again.
 
@@ -107,12 +108,12 @@ def fill(trellis: Trellis, graph: Graph, first: int, last: int, beam: float) -> 
 @helper
 def best_ending(trellis: Trellis, graph: Graph, length: int) -> int:
     """The last node of the best path."""
-    best, best_score = 0, -np.inf
+    best, best_score = trellis.columns[length], -np.inf
     for node in range(trellis.columns[length], trellis.columns[length + 1]):
         score = ended_score(trellis, graph, node)
         if score > best_score:
             best, best_score = node, score
-    return best
+    return int(best)
 
 
 @helper

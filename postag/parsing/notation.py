@@ -116,8 +116,9 @@ def _course_alternative(line: _Line, labels: Set[str]) -> _Alternatives:
     """A symbol is a word unless some rule has it on its left side."""
     items = _COURSE_ITEM.findall(line.right)
     if "#" in line.right:  # It is also a word, and a tag of the Penn Treebank.
+        sure = [item in labels or bool(_IS_QUOTED.fullmatch(item)) for item in items]
         comments = (n for n, item in enumerate(items) if n and item[0] == "#")
-        items = items[: next((n for n in comments if not labels >= set(items[n:])), None)]
+        items = items[: next((n for n in comments if not all(sure[n:])), None)]
     yield tuple(item if item in labels else _word(item) for item in items), line.probability
 
 
@@ -179,11 +180,14 @@ def _find_words_spelled_like_tags(rules: list[Rule], origins: Sequence[_Line], s
 
 
 def _line_of(rule: Rule, labels: Set[str], notation: str) -> str:
+    # After the label #, a bare word would read as a comment.
+    is_bare = notation == "course" and not any(str(c).startswith("#") for c in rule.children)
+
     def spelled(child: str | Word) -> str:
         if isinstance(child, str):
             return child
         text = child.text
-        if notation == "course" and text not in labels and re.fullmatch(r"[^\s'\"#]\S*", text):
+        if is_bare and text not in labels and re.fullmatch(r"[^\s'\"#]\S*", text):
             return text
         quote = '"' if "'" in text else "'"
         return quote + text.replace(quote, 2 * quote) + quote

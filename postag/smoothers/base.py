@@ -74,3 +74,7 @@ smoothers: Registry[Smoother] = Registry(
         ),
     },
 )
+
+
+def as_smoother(given: Smoother | str) -> Smoother:
+    return smoothers.instance(given)

@@ -4,6 +4,7 @@ import io
 import json
 import math
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from types import UnionType
 from typing import Any, Union, get_args, get_origin
 
@@ -48,15 +49,11 @@ class Describer:
 
     def _describe_object(self, value: object) -> object:
         cls = type(value)
-        if not attrs.has(cls):
-            raise ModelFileError(
-                f"cannot save a {cls.__name__}: a model is made of registered attrs classes, "
-                "numbers, strings, bytes, arrays, and plain tuples, lists, sets and dicts"
-            )
         registries = [r for r in Registry.by_kind.values() if isinstance(value, r.base)]
+        arguments = _arguments(value, is_plugin=len(registries) > 1)
         for registry in registries:
             if (name := registry.name_of(cls)) is not None:
-                fields = {key: self.describe(item) for key, item in arguments_of(value).items()}
+                fields = {key: self.describe(item) for key, item in arguments.items()}
                 return {"kind": registry.kind, "name": name, "fields": fields}
         raise ModelFileError(
             f"cannot save a {cls.__name__} until it has a name: "
@@ -98,10 +95,28 @@ class Builder:
         except OptionError as error:
             raise ModelFileError(f"needs a plug-in; install or import it first: {error}") from error
         model = cls(**{key: self.build(value) for key, value in fields.items()})
-        for field in attrs.fields(cls):
+        for field in attrs.fields(cls) if attrs.has(cls) else ():
             fits = not field.init or _fits(getattr(model, field.name), field.type)
             require(fits, f"the {field.alias} of {name!r} has the wrong type")
         return model
+
+
+def _arguments(value: object, is_plugin: bool) -> dict[str, Any]:
+    """What builds the object again, if that is all of its state."""
+    cls = type(value)
+    fields = {field.name for field in attrs.fields(cls)} if attrs.has(cls) else set()
+    own_init = next(base for base in cls.__mro__ if "__init__" in vars(base))
+    is_declared = own_init is object or "__attrs_attrs__" in vars(own_init)
+    cached = {name for name in dir(cls) if isinstance(getattr(cls, name, None), cached_property)}
+    if is_declared and getattr(value, "__dict__", {}).keys() <= fields | cached:
+        if attrs.has(cls):
+            return arguments_of(value)
+        if is_plugin:
+            return {}
+    raise ModelFileError(
+        f"cannot save a {cls.__name__}: a model is made of classes under @attrs.frozen, whose "
+        "fields hold numbers, strings, bytes, arrays, and plain tuples, lists, sets and dicts"
+    )
 
 
 def _array_in(content: bytes) -> NDArray[Any]:

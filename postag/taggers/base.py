@@ -10,7 +10,7 @@ import attrs
 import numpy as np
 
 from postag.arrays import Ids, starts_of
-from postag.decoders.base import Decoder
+from postag.decoders.base import Decoder, as_decoder
 from postag.decoders.viterbi import ViterbiDecoder
 from postag.errors import OptionError, PluginError, PostagError
 from postag.frozen import PickledByArguments
@@ -92,9 +92,7 @@ class Tagger(ABC, PickledByArguments):
     ) -> list[list[str]]:
         """The tags of many sentences: the fastest call."""
         listed = sentences if isinstance(sentences, list) else list(sentences)
-        bounds = chunk_bounds(starts_of(lengths_of(listed)), self.chunk_size)
-        chunks = (listed[first:last] for first, last in pairwise(bounds))
-        return list(self._tag_chunks(chunks, workers, lexicon))
+        return list(self._tag_chunks(self._chunks(listed), workers, lexicon))
 
     def tag_stream(
         self,
@@ -103,11 +101,15 @@ class Tagger(ABC, PickledByArguments):
         *,
         lexicon: Lexicon | None = None,
     ) -> Iterator[list[str]]:
-        """The tags of each sentence, lazily and in order.
+        """The tags of each sentence, lazily and in order. A slow source is answered at once.
 
-        Another thread reads one chunk ahead in `sentences`, so a slow source is answered sentence
-        by sentence.
+        With one worker, no sentence of an iterator is read before it is needed. With more, another
+        thread reads a chunk ahead, which the source must be able to bear.
         """
+        if isinstance(sentences, list):
+            return self._tag_chunks(self._chunks(sentences), workers, lexicon)
+        if workers == 1:
+            return (self.tag(words, lexicon=lexicon) for words in sentences)
         chunks = arrivals(map(as_words, sentences), self.chunk_size, lambda words: len(words) + 1)
         return self._tag_chunks(chunks, workers, lexicon)
 
@@ -157,6 +159,10 @@ class Tagger(ABC, PickledByArguments):
 
         storage.save(self, path)
 
+    def _chunks(self, sentences: list[Sequence[str]]) -> Iterator[list[Sequence[str]]]:
+        bounds = chunk_bounds(starts_of(lengths_of(sentences)), self.chunk_size)
+        return (sentences[first:last] for first, last in pairwise(bounds))
+
     def _tag_chunks(
         self, chunks: Iterable[list[Sequence[str]]], workers: int, lexicon: Lexicon | None
     ) -> Iterator[list[str]]:
@@ -189,7 +195,7 @@ class LatticeTagger(Tagger):
     A subclass gives `train` and `lattice`, and gets every query.
     """
 
-    decoder: Decoder = attrs.field(default=ViterbiDecoder(), kw_only=True)
+    decoder: Decoder = attrs.field(default=ViterbiDecoder(), converter=as_decoder, kw_only=True)
 
     @abstractmethod
     def lattice(self, batch: Batch) -> Lattice:

@@ -1,5 +1,8 @@
 """The checks that every built-in tagger makes on its training corpus."""
 
+import math
+from collections.abc import Sequence
+
 import numpy as np
 
 from postag.errors import InputError, LimitError
@@ -19,21 +22,29 @@ def training_corpus(sentences: TaggedSentences) -> Corpus:
         raise InputError("there are no words to train on", path)
     if not corpus.tagset:
         raise InputError("no word has a tag; is the tag column empty?", path)
-    n_tags = len(corpus.tagset)
-    found = f"found {n_tags:,} different tags, such as {', '.join(map(repr, corpus.tagset[:3]))}"
-    if n_tags > MOST_TAGS:
-        raise LimitError(f"{found}, and the limit is {MOST_TAGS:,}; is the tag column right?", path)
-    if n_tags > SUSPICIOUS_TAGS:
+    if len(corpus.tagset) > SUSPICIOUS_TAGS:
         words, distinct = number_strings(corpus.batch.strings)
-        if n_tags > 3 * distinct.size:
-            raise InputError(
-                f"{found}, for {distinct.size} different words; are the columns swapped?", path
-            )
+        check_tagset(corpus.tagset, distinct.size, path)
         if _has_one_tag_a_sentence(corpus):
             pairs = np.unique(np.stack([words, corpus.tags]), axis=1)
             if np.bincount(pairs[0]).max() > SUSPICIOUS_TAGS_A_WORD:
-                raise InputError(f"{found}, one a sentence; are they sentence ids?", path)
+                cause = f"{_found(corpus.tagset)}, one a sentence; are they sentence ids?"
+                raise InputError(cause, path)
     return corpus
+
+
+def check_tagset(tagset: Sequence[str], n_words: float = math.inf, path: str | None = None) -> None:
+    """Refuse more tags than the limit, or far more than there are different words."""
+    if len(tagset) > MOST_TAGS:
+        cause = f"{_found(tagset)}, and the limit is {MOST_TAGS:,}; is the tag column right?"
+        raise LimitError(cause, path)
+    if len(tagset) > max(3 * n_words, SUSPICIOUS_TAGS):
+        cause = f"{_found(tagset)}, for {n_words} different words; are the columns swapped?"
+        raise InputError(cause, path)
+
+
+def _found(tagset: Sequence[str]) -> str:
+    return f"found {len(tagset):,} different tags, such as {', '.join(map(repr, tagset[:3]))}"
 
 
 def _has_one_tag_a_sentence(corpus: Corpus) -> bool:

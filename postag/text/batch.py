@@ -39,6 +39,8 @@ class Batch:
         except TypeError:
             raise _not_words(listed) from None
         written = Strings.of_joined(joined, int(starts[-1]), chain.from_iterable(listed))
+        if written.size != starts[-1]:  # Something's `len` is not the number of its items.
+            raise _not_words(listed)
         return cls(written if joined.isascii() else written.normalized(), written, starts)
 
     @classmethod
@@ -127,7 +129,10 @@ def names_of(ids: Ids, names: Sequence[Item]) -> list[Item]:
 
 
 def _can_hold_words(kind: type) -> bool:
-    return kind is list or (issubclass(kind, Sized) and not issubclass(kind, str | Set | Mapping))
+    if kind is list:
+        return True
+    is_table = hasattr(kind, "columns")  # A data frame gives its columns' names as its items.
+    return issubclass(kind, Sized) and not (issubclass(kind, str | Set | Mapping) or is_table)
 
 
 def _not_words(sentences: Iterable[object]) -> InputTypeError:

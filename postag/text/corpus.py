@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from operator import itemgetter
+from os import PathLike
 from typing import TypeAlias, overload
 
 import attrs
 import numpy as np
 from numpy.typing import ArrayLike
 
-from postag.arrays import Ids, Offsets, starts_of
+from postag.arrays import Ids, Offsets, require, require_indices, starts_of
 from postag.errors import InputError, InputTypeError
 from postag.text.batch import Batch, names_of
 from postag.text.strings import Strings
@@ -53,10 +54,16 @@ class Corpus:
     tagset: tuple[str, ...]
     origin: Origin | None = None
 
+    def __attrs_post_init__(self) -> None:
+        require(self.tags.shape == (self.batch.n_tokens,), "a corpus needs one tag a token")
+        require_indices("a corpus's tags", self.tags, UNTAGGED, len(self.tagset))
+
     @classmethod
     def of(cls, sentences: TaggedSentences) -> "Corpus":
         if isinstance(sentences, Corpus):
             return sentences
+        if isinstance(sentences, str | PathLike):
+            raise InputTypeError(f"{_PAIRS_ADVICE}; postag.read_corpus(path) reads a file")
         try:
             listed = [s if isinstance(s, list) else list(s) for s in sentences]
         except TypeError:
@@ -142,6 +149,8 @@ class Corpus:
     @overload
     def __getitem__(self, index: slice) -> "Corpus": ...
     def __getitem__(self, index: int | slice) -> "list[tuple[str, str | None]] | Corpus":
+        if not isinstance(index, slice) and not -len(self) <= index < len(self):
+            raise IndexError(f"there is no sentence {index} among {len(self)}")
         chosen = range(len(self))[index]
         return self.take(chosen) if isinstance(chosen, range) else next(iter(self.take([chosen])))
 
@@ -172,6 +181,9 @@ class Corpus:
         if self.origin is None:
             return None, None
         return self.origin.paths[self.origin.files[token]], int(self.origin.lines[token])
+
+
+Sequence.register(Corpus)  # For random.sample and the like.
 
 
 def renumber(ids: Ids, old: Sequence[str], new: Sequence[str], absent: int = UNTAGGED) -> Ids:

@@ -90,7 +90,8 @@ def tokens_of(batch: Batch, tags: Sequence[str]) -> list[list[Token]]:
     # Tokens form no cycles, yet the collector would walk them again and again as they pile up.
     # That, and the Python function behind `Token(...)`, would each take longer than tagging.
     collecting = gc.isenabled()
-    gc.disable()
+    if collecting:  # Otherwise another thread may be about to turn it back on.
+        gc.disable()
     try:
         return batch.split(list(map(tuple.__new__, repeat(Token), fields)))
     finally:

@@ -100,7 +100,7 @@ def test_tags_restrict_pairs():
     assert top_pairs(text, 1, tags=({"N", "V"}, "A"), **options) == [(2.0, "bus", "big")]
     parts = [Cooccurrences.of([s], tagger=options["tagger"], tags=("A", "N")) for s in text]
     assert Cooccurrences.concatenate(parts).partners("bus", 9, 1) == [(2.0, "big"), (1.0, "red")]
-    with pytest.raises(OptionError, match="no tag 'ADJ'; choose from A, N, V"):
+    with pytest.raises(OptionError, match="no tag 'ADJ'; its tags are A, N, V"):
         top_pairs(text, tags=("ADJ", "N"), **options)
     with pytest.raises(OptionError, match="same tags"):
         parts[0] + Cooccurrences.of(text)

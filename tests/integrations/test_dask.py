@@ -91,13 +91,15 @@ class Spy(postag.Tagger):
 
 def test_each_worker_builds_the_model_once_and_a_killed_one_is_replaced(client, hmm, tmp_path):
     sentences = [*WORDS[:50], ["poison"], [], *WORDS[50:]]
-    tagged = engine.tag(Spy(hmm, str(tmp_path)), bags.from_sequence(sentences, npartitions=20))
+    spy = Spy(hmm, str(tmp_path))
+    tagged = engine.tag(spy, bags.from_sequence(sentences, npartitions=20))
     assert tagged.compute() == hmm.tag_many(sentences)
     assert (tmp_path / "died").exists()
     client.wait_for_workers(2)
     workers = client.run(os.getpid)
-    for address in workers:
-        assert tagged.compute(workers=[address]) == hmm.tag_many(sentences)
+    for address in workers:  # A new bag each time, so that no result is at hand already.
+        again = engine.tag(spy, bags.from_sequence([[address]] * 3))
+        assert again.compute(workers=[address]) == hmm.tag_many([[address]] * 3)
     builds = list(map(int, (tmp_path / "builds").read_text().split()))
     assert len(builds) == len(set(builds)) == 4  # This process, two workers and the replacement.
     assert set(workers.values()) < set(builds)

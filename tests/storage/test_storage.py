@@ -151,6 +151,7 @@ def test_changed_bytes(tmp_path, kind, data):
     assert works_or_is_refused(tmp_path / "m")
 
 
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
 @settings(max_examples=400)
 @given(st.sampled_from(KINDS), st.data())
 def test_changed_arrays(tmp_path, kind, data):
@@ -159,7 +160,17 @@ def test_changed_arrays(tmp_path, kind, data):
     array = np.load(io.BytesIO(members[name]))
     edited, value = array.copy(), data.draw(st.sampled_from([-3, -2, -1, 0, 1, 3, 4, 2**31 - 1]))
     edited.flat[data.draw(st.integers(0, array.size - 1))] = np.int64(value).astype(array.dtype)
-    others = [array[1:], array[:0], array[None], array[::-1], array * np.nan, array.flat[0]]
+    others = [
+        array[1:],
+        array[:0],
+        array[None],
+        array[::-1],
+        array * np.nan,
+        array * 1e50,
+        array * 1e-60,
+        array * 1e16,
+        array.flat[0],
+    ]
     members[name] = npy(data.draw(st.just(edited) | st.sampled_from(others)))
     assert works_or_is_refused(write(tmp_path / "m", members))
 
@@ -182,3 +193,21 @@ def test_changed_descriptions(tmp_path, kind, data):
     parts_of_it = [parent[name] for parent, name in places]
     node[key] = json.loads(json.dumps(data.draw(st.sampled_from(values + parts_of_it))))
     assert works_or_is_refused(write(tmp_path / "m", members | {"postag.json": json.dumps(index)}))
+
+
+def test_a_class_without_attrs_is_saved_only_if_nothing_is_lost(toy, tmp_path, monkeypatch):
+    class Stateless(postag.Decoder):
+        def decode(self, lattice):
+            return lattice.best_path()
+
+    class Stateful(postag.LaplaceSmoother):
+        def __init__(self, extra=1):
+            super().__init__()
+            object.__setattr__(self, "extra", extra)
+
+    monkeypatch.setitem(postag.registries.decoders._classes, "stateless", Stateless)
+    monkeypatch.setitem(postag.registries.smoothers._classes, "stateful", Stateful)
+    postag.train("hmm", toy, decoder=Stateless()).save(tmp_path / "m")
+    assert type(postag.load(tmp_path / "m").decoder) is Stateless
+    with pytest.raises(ModelFileError, match=r"Stateful.*@attrs.frozen"):
+        postag.train("hmm", toy, smoother=Stateful(5)).save(tmp_path / "m")

@@ -246,3 +246,48 @@ def test_no_tag_name_occurs_in_the_taggers():
     names = {*postag.load("en").tagset, *postag.load("en-penn").tagset} - {"X"}
     for path in (Path(postag.__file__).parent / "taggers").rglob("*.py"):
         assert not names & set(re.findall(r"\b[A-Z]+\b", path.read_text("utf-8"))), path
+
+
+def test_a_stream_may_share_its_source(toy):
+    words, again = itertools.tee(["the", str(number)] for number in range(50))
+    tags = postag.train("hmm", toy).tag_stream(again)
+    assert next(tags)[0] == "D"
+    assert [len(pair) for pair in zip(itertools.islice(words, 1, None), tags, strict=True)] == [
+        2
+    ] * 49
+
+
+def test_a_table_is_no_sentence(toy):
+    class Liar(list):
+        def __len__(self):
+            return 2000
+
+    class Frame(list):
+        columns = ()
+
+    for sentence in Liar(["word"]), Frame(["word"]):
+        with pytest.raises(TypeError, match="list of strings"):
+            postag.train("crf", toy).tag_many([sentence])
+
+
+def test_parts_may_go_by_name(toy):
+    tagger = postag.train("hmm", toy, smoother="laplace", unseen="shared", decoder="posterior")
+    assert tagger.emission_smoother == postag.LaplaceSmoother()
+    assert [token.text for token in postag.tag("it's", tagger, "universal")[0]] == ["it's"]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda t: t.tag(["dog"], lexicon="lexicon.txt"), "read_lexicon"),
+        (lambda t: t.tag(["dog"], fixed={0: None}), "a tag or a set of tags"),
+        (lambda t: t.n_best(["dog"], 2.0), "whole number"),
+        (lambda t: t.tag_many([["dog"]], workers=None), "workers"),
+        (lambda t: t.continued("train.conllu"), "read_corpus"),
+        (lambda t: attrs.evolve(t, emission_smoother=postag.LaplaceSmoother), "an instance"),
+        (lambda t: postag.train([[("a", "X")]], "hmm"), "with a string"),
+    ],
+)
+def test_likely_slips_in_arguments(toy, call, message):
+    with pytest.raises(postag.PostagError, match=message):
+        call(postag.train("hmm", toy))

@@ -3,6 +3,7 @@
 import unicodedata
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -51,3 +52,9 @@ def test_a_corpus_is_a_list(listed):
     corpus = Corpus.of(iter(listed))
     assert list(corpus) == [corpus[index] for index in range(len(corpus))] == listed
     assert list(corpus[1::2] + corpus[::2]) == listed[1::2] + listed[::2]
+
+
+@pytest.mark.parametrize("tags", [[0, -2], [0, 1], [0]])
+def test_a_corpus_checks_its_tags(tags):
+    with pytest.raises(ValueError, match="tag"):
+        Corpus(Batch.of([["a", "b"]]), np.array(tags, np.int32), ("X",))

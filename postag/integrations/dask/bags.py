@@ -17,7 +17,7 @@ from postag.taggers.hmm.counts import HMMCounts
 from postag.taggers.hmm.tagger import HMMTagger
 from postag.taggers.most_frequent import MostFrequentTagger
 from postag.taggers.options import check_options
-from postag.taggers.training_data import training_corpus
+from postag.taggers.training_data import check_tagset
 from postag.text.corpus import Corpus, TaggedSentences
 
 
@@ -41,6 +41,7 @@ def train(name: str, bag: Bag, **options: Any) -> Tagger:
     merged = _checked(bag).reduction(_count_tags, _add_counts).compute()
     if not (merged and merged[0].words.tagset):
         raise InputError("there are no tagged words to train on")
+    check_tagset(merged[0].words.tagset, len(merged[0].words.vocabulary))
     if issubclass(tagger_class, HMMTagger):
         return tagger_class.train(merged[0], **options)
     return tagger_class(merged[0].words)
@@ -74,11 +75,13 @@ def _count_tags(sentences: TaggedSentences) -> list[HMMCounts]:
     corpus = Corpus.of(sentences)
     if not corpus.n_tokens:
         return []
-    return [HMMCounts.of(training_corpus(corpus) if corpus.tagset else corpus)]
+    check_tagset(corpus.tagset)
+    return [HMMCounts.of(corpus)]
 
 
 def _add_counts(parts: Iterable[list[HMMCounts]]) -> list[HMMCounts]:
     counts = [counted for part in parts for counted in part]
+    check_tagset(list(dict.fromkeys(tag for part in counts for tag in part.words.tagset)))
     return counts and [reduce(add, counts)]
 
 

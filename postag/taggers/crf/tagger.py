@@ -11,7 +11,7 @@ from postag.decoders.base import Decoder
 from postag.decoders.viterbi import ViterbiDecoder
 from postag.errors import OptionError
 from postag.lattice import Allowed, Lexicon, Transitions
-from postag.lattice.allowed import tags_of
+from postag.lattice.allowed import checked_lexicon, tags_of
 from postag.lattice.candidates import Pruning
 from postag.taggers.crf.fitting import Schedule, fit
 from postag.taggers.crf.scoring import Scorer, score_batch, tag_sentence
@@ -36,7 +36,9 @@ def _features(sources: Sequence[WordFeatures]) -> tuple[WordFeatures, ...]:
 
 
 def _lexicon(lexicon: Lexicon) -> dict[str, tuple[str, ...]]:
-    return {word: tuple(sorted(tags_of(choice))) for word, choice in lexicon.items()}
+    return {
+        word: tuple(sorted(tags_of(choice))) for word, choice in checked_lexicon(lexicon).items()
+    }
 
 
 def _held_out(dev: TaggedSentences | None) -> Corpus | None:

@@ -24,6 +24,9 @@ def expected_counts(model: "HMMTagger", batch: Batch) -> tuple[HMMCounts, float]
     parts: list[WordCounts] = []
     for chunk in batch.take(np.flatnonzero(batch.lengths)).chunks(model.chunk_size):
         lattice = model.lattice(chunk)
+        if model.by_hand and np.isneginf(lattice.log_totals()).any():
+            text = " ".join(chunk.sentences()[int(lattice.log_totals().argmin())])
+            raise InputError(f"the HMM cannot produce {text!r:.80}, nor learn from it")
         log_totals, marginals, chunk_steps = lattice.expectations()
         likelihood += float(log_totals.sum())
         steps += chunk_steps

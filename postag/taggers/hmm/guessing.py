@@ -220,7 +220,7 @@ def _emit(
 
     P(word | tag) = P(tag | word) * count(word) / count(tag)
     """
-    best = total = np.float32(0)
+    best, total = np.float32(0), np.float32(1e-30)  # Smoothing may leave a word with nothing.
     for tag in range(len(shares)):
         best, total = max(best, shares[tag]), total + shares[tag]
     end = choose(shares, Pruning(float(best) * (1 - SMALLEST_SHARE), 1, most), tags, scores, start)

@@ -8,12 +8,12 @@ from typing import Any, ClassVar, Self
 import attrs
 
 from postag.arrays import require
-from postag.decoders.base import Decoder
+from postag.decoders.base import Decoder, as_decoder
 from postag.decoders.viterbi import ViterbiDecoder
 from postag.errors import OptionError
 from postag.lattice import Lattice, Transitions
 from postag.progress import progress
-from postag.smoothers.base import Smoother, checked_smooth
+from postag.smoothers.base import Smoother, as_smoother, checked_smooth
 from postag.smoothers.maximum_likelihood import MaximumLikelihoodSmoother
 from postag.smoothers.witten_bell import WittenBellSmoother
 from postag.taggers.base import LatticeTagger
@@ -22,7 +22,13 @@ from postag.taggers.hmm.counts import HMMCounts
 from postag.taggers.hmm.probabilities import Distribution, Table, counts_of_probabilities
 from postag.taggers.hmm.suffixes import GuessedEmissions, SuffixModel, tag_sentence
 from postag.taggers.hmm.tag_counts import Smooth
-from postag.taggers.hmm.unseen import Emissions, KnownWords, SharedUnknownModel, UnseenWordModel
+from postag.taggers.hmm.unseen import (
+    Emissions,
+    KnownWords,
+    SharedUnknownModel,
+    UnseenWordModel,
+    as_unseen_word_model,
+)
 from postag.taggers.shortcut import Shortcut
 from postag.taggers.training_data import training_corpus
 from postag.taggers.word_counts import WordCounts
@@ -47,11 +53,17 @@ class HMMTagger(LatticeTagger):
 
     counts: HMMCounts = attrs.field(validator=attrs.validators.instance_of(HMMCounts))
     order: int = 2
-    transition_smoother: Smoother = WittenBellSmoother(strength=5.0)
-    emission_smoother: Smoother = MaximumLikelihoodSmoother()
-    unseen: UnseenWordModel = SuffixModel()
+    transition_smoother: Smoother = attrs.field(
+        default=WittenBellSmoother(strength=5.0), converter=as_smoother
+    )
+    emission_smoother: Smoother = attrs.field(
+        default=MaximumLikelihoodSmoother(), converter=as_smoother
+    )
+    unseen: UnseenWordModel = attrs.field(default=SuffixModel(), converter=as_unseen_word_model)
     by_hand: bool = False  # Then the counts are probabilities already, and are not smoothed.
-    decoder: Decoder = attrs.field(default=ViterbiDecoder(beam=4.0), kw_only=True)
+    decoder: Decoder = attrs.field(
+        default=ViterbiDecoder(beam=4.0), converter=as_decoder, kw_only=True
+    )
 
     transitions: Transitions = attrs.field(init=False, repr=False)
     emissions: Emissions = attrs.field(init=False, repr=False)

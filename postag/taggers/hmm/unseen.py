@@ -128,3 +128,7 @@ unseen_word_models: Registry[UnseenWordModel] = Registry(
         "suffix": "postag.taggers.hmm.suffixes:SuffixModel",
     },
 )
+
+
+def as_unseen_word_model(given: UnseenWordModel | str) -> UnseenWordModel:
+    return unseen_word_models.instance(given)

@@ -42,6 +42,8 @@ class Network:
         inner = [place for place, special in enumerate(marked.special_tokens_mask) if not special]
         self._before, self._after = marked.ids[: inner[0]], marked.ids[inner[-1] + 1 :]
         self._placeholder = [marked.ids[place] for place in inner]
+        # Some vocabularies spell such a word with the marker all the same.
+        self._markers = {*self._before, *self._after, getattr(model.config, "pad_token_id", None)}
         positions = getattr(model.config, "max_position_embeddings", 0)
         # RoBERTa and its relatives set their first two positions aside.
         room = min(positions - 2, WIDEST_WINDOW) if positions > 0 else WIDEST_WINDOW
@@ -106,7 +108,8 @@ class Network:
         ]
         encoded = [self._splitter.encode(word, add_special_tokens=False).ids for word in words]
         most = min(MOST_PIECES_A_WORD, self._width // 2)
-        pieces = [(word or self._placeholder)[:most] for word in encoded]
+        pieces = [self._placeholder if self._markers & {*w} or not w else w for w in encoded]
+        pieces = [word[:most] for word in pieces]
         tokens = [pieces[word] for word in ids.tolist()]
         return list(windows_of(tokens, batch.sentence_starts, self._width))
 

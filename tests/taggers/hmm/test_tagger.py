@@ -168,3 +168,19 @@ def test_baum_welch_matches_hmmlearn():
 def test_baum_welch_learns_a_word_from_its_context(toy):
     tagger = postag.train("hmm-laplace", toy).reestimated([["the", "fox", "runs"]] * 3)
     assert tagger.word_counts.of_word("fox")["N"] == pytest.approx(3, abs=0.01)
+
+
+def test_baum_welch_keeps_what_is_impossible():
+    steps, emissions = {"A": {"B": 1}, "B": {"A": 1}}, {"A": {"x": 1}, "B": {"y": 1}}
+    with pytest.raises(InputError, match="cannot produce 'x x'"):
+        HMMTagger.of_probabilities({"A": 1}, steps, emissions).reestimated([["x", "y"], ["x", "x"]])
+
+
+def test_a_word_that_smoothing_makes_impossible_still_gets_a_tag(toy):
+    class OnlyUnknown(postag.Smoother):
+        def smooth(self, counts):
+            return np.eye(counts.n_outcomes)[[-1] * len(counts.table)]
+
+    tagger = HMMTagger.train(toy * 40, emission_smoother=OnlyUnknown())
+    words = ["the", "dog", "runs"]
+    assert tagger.tag(words) == tagger.tag_many([words])[0] == ["D", "N", "V"]
