@@ -17,6 +17,8 @@ _DRAFT_STEM = 50  # Characters of a file's name, so that its draft's name is nev
 
 def check_writable(path: FilePath, inputs: Iterable[FilePath] = ()) -> None:
     """Refuse an output path before the work starts: one that cannot be written, or an input."""
+    if path == "-":
+        raise OutputError("this cannot go to standard output; name a file")
     target = Path(os.path.realpath(path))
     if target.is_dir():
         raise OutputError(f"{path}: is a folder; name a file")
@@ -36,7 +38,8 @@ def replacing(path: FilePath) -> Iterator[BinaryIO]:
     """Open a new file that takes the place of `path` once the block has ended well."""
     with _blaming(path):
         if _is_stream(path):
-            with Path(path).open("wb") as file:
+            fd = _descriptor_of(path)
+            with Path(path).open("wb") if fd is None else os.fdopen(os.dup(fd), "wb") as file:
                 yield file
             return
         target = Path(os.path.realpath(path))
@@ -64,7 +67,15 @@ def remove_drafts(folder: Path, names: Iterable[str]) -> None:
 def _is_stream(path: FilePath) -> bool:
     """Whether this is a device or a pipe, which can be written but not replaced."""
     target = Path(path)
-    return target.exists() and not (target.is_file() or target.is_dir())
+    is_device = target.exists() and not (target.is_file() or target.is_dir())
+    return is_device or _descriptor_of(path) is not None
+
+
+def _descriptor_of(path: FilePath) -> int | None:
+    """The open file that a name such as /dev/stdout stands for. Opening it anew would empty it."""
+    name = os.path.normpath(path)
+    numbered = re.fullmatch(r"/(?:dev|proc/self)/fd/(\d{1,9})", name)
+    return int(numbered[1]) if numbered else {"/dev/stdout": 1, "/dev/stderr": 2}.get(name)
 
 
 def _beside(target: Path) -> Path:

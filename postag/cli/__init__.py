@@ -4,6 +4,7 @@ A command's module has a click command named `command`, and imports the rest of 
 so that `--help` is quick.
 """
 
+import errno
 import gc
 import io
 import os
@@ -73,7 +74,8 @@ class _Commands(click.Group):
                 say(f"error: {error.format_message()} (see {path} --help)")
                 ctx.exit(error.exit_code)
             except (PostagError, OSError) as error:
-                say(f"error: {error}")
+                is_closed = isinstance(error, OSError) and error.errno == errno.EBADF
+                say(f"error: {'standard output is closed' if is_closed else error}")
             except MemoryError:
                 say("error: out of memory")
             ctx.exit(FAILED)
@@ -88,6 +90,10 @@ def cli() -> None:
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Run as a program. Tests call `cli` through click's `CliRunner`."""
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    if sys.stdout is None:  # Closed by the shell. Only a command that writes to it should fail.
+        sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
+    if sys.stderr is None:
+        sys.stderr = os.fdopen(os.open(os.devnull, os.O_WRONLY), "w")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -40,11 +40,11 @@ def command(
 ) -> None:
     """Train a fast CRF on the gold FILEs and on text that a better, slower tagger tags."""
     import postag
-    from postag.files import check_writable
+    from postag.cli.outputs import check_model_output
     from postag.formats import read_batches
     from postag.formats.sources import expand
 
-    check_writable(output, [teacher, *expand([*files, *untagged, *dev])])
+    check_model_output(output, [teacher, *expand([*files, *untagged, *dev])])
     model = postag.load(teacher)
     reader = gold_reader(reader, model.tagset, files)
     gold, held_out = reader.corpus(files), reader.corpus(dev) if dev else None

@@ -3,7 +3,7 @@
 import click
 
 from postag.cli import options
-from postag.cli.printing import say
+from postag.cli.printing import counted, say
 
 
 @click.command("grammar")
@@ -31,17 +31,18 @@ def command(
     """
     if plain and tagger:
         raise click.UsageError("a --plain grammar has no --tagger")
-    from postag.files import check_writable
+    from postag.cli.outputs import check_model_output
     from postag.formats.sources import expand
     from postag.parsing import Grammar, read_trees
 
     paths = expand(files)
     if output != "-":
-        check_writable(output, paths)
+        check_model_output(output, paths, "grammar")
     trees = read_trees(paths, encoding)
     if plain:
         grammar = Grammar.of_trees(trees)
     else:
         grammar = Grammar.train(trees, None if tagger == "none" else tagger or "crf")
     grammar.write(output, notation)
-    say(f"wrote {len(grammar.rules):,} rules from {len(trees):,} trees to {output}")
+    rules = counted(len(grammar.rules), "rule")
+    say(f"wrote {rules} from {counted(len(trees), 'tree')} to {output}")

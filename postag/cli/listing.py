@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from postag.cli.printing import print_table
+from postag.cli.printing import print_table, say
 from postag.errors import PostagError
 from postag.registry import HOMES, Registry
 
@@ -18,7 +18,10 @@ def command(kind: str | None) -> None:
         if kind in (None, name):
             import_module(HOMES[name])
             registry = Registry.by_kind[name]
-            print_table(None, [(n, _summary(registry, n)) for n in registry.names()], title=name)
+            if rows := [(n, _summary(registry, n)) for n in registry.names()]:
+                print_table(None, rows, title=name)
+            elif kind:
+                say(f"no {name} are installed")
     if kind in (None, "models"):
         from postag.api import BUILT_IN_MODELS
 

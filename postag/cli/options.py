@@ -1,11 +1,13 @@
 """The arguments that several commands share."""
 
+import os
+import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import click
 
-from postag.errors import OptionError
+from postag.errors import InputError, OptionError
 
 if TYPE_CHECKING:
     from postag.formats import Reader
@@ -49,6 +51,13 @@ lexicon = click.option(
     "--lexicon", metavar="FILE", help="The tags that words may take: a word and its tags a line."
 )
 tokenizer = click.option("--tokenizer", metavar="NAME", help="What splits raw text into words.")
+
+
+def refuse_text_as_file(files: Iterable[str]) -> None:
+    """Point to --text if a FILE is missing, and has neither a folder nor an extension."""
+    for name in files:
+        if name != "-" and not os.path.lexists(name) and not re.search(r"^\S*/|\.\w+$", name):
+            raise InputError("cannot read: no such file; if this is the text, use --text", name)
 
 
 def settings_of(assignments: Iterable[str]) -> dict[str, str]:

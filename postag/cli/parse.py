@@ -5,7 +5,7 @@ import sys
 import click
 
 from postag.cli import options
-from postag.cli.printing import say
+from postag.cli.printing import counted, say
 from postag.escaping import visible
 
 
@@ -45,10 +45,12 @@ def command(
 ) -> None:
     """Parse files, standard input or --text: one bracketed tree a line.
 
-    A sentence without a parse gives its bare words under NO-PARSE.
+    A sentence without a parse gives its bare words under NO-PARSE. In raw text a sentence may run
+    over several lines; --format tokens gives a tree for each line.
     """
     if text is not None and (files or score):
         raise click.UsageError("give files or --text, not both")
+    options.refuse_text_as_file(files)
     import postag
     from postag.formats import Chunk
     from postag.formats.sources import expand
@@ -72,4 +74,4 @@ def command(
             write(("\n".join(map(visible, lines) if on_screen else lines) + "\n").encode())
             failures += bool(words) and parse is None
     if failures:
-        say(f"no parse for {failures:,} sentence{'s' * (failures > 1)}")
+        say(f"no parse for {counted(failures, 'sentence')}")

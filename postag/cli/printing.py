@@ -19,6 +19,10 @@ def say(message: str) -> None:
     print(f"postag: {visible(message)}", file=sys.stderr, flush=True)
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def console() -> "Console":
     """A console that takes strings literally, and folds lines on a terminal only."""
     from rich.console import Console

@@ -39,7 +39,7 @@ def gold_reader(reader: "Reader", tagset: Sequence[str], files: Sequence[str]) -
     first = expand(files)[0]
     if reader.column or not Path(first).is_file():  # A pipe can be read only once.
         return reader
-    head = next(reader.pieces(first))
+    head = next(attrs.evolve(reader, tagset=None).pieces(first))
     if head.format.name != "conllu":
         return reader
     column = column_for(tagset, head.read().tagset)

@@ -50,6 +50,7 @@ def command(
     """
     if text is not None and files:
         raise click.UsageError("give files or --text, not both")
+    options.refuse_text_as_file(files)
     import attrs
 
     import postag

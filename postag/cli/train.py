@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from postag.cli import options
-from postag.cli.printing import say
+from postag.cli.printing import counted, say
 from postag.cli.reading import gold_reader, with_reader
 from postag.errors import OptionError
 
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from postag.formats import Reader
 
 DEFAULT_TAGGER = "crf"
+_TAGS_SHOWN = 10
 
 
 @click.command("train")
@@ -45,7 +46,7 @@ def command(
 ) -> None:
     """Train a tagger on tagged files, and save it. Words may have _ for a tag that is not known."""
     import postag
-    from postag.files import check_writable
+    from postag.cli.outputs import check_model_output
     from postag.formats import read_batches, read_lexicon
     from postag.formats.slips import tag_slips
     from postag.formats.sources import expand
@@ -54,7 +55,7 @@ def command(
 
     if start and (name or assignments or dev or lexicon):
         raise click.UsageError("--from keeps the model's own tagger, options and lexicon")
-    check_writable(output, expand([*files, *dev, *untagged, *filter(None, [lexicon])]))
+    check_model_output(output, expand([*files, *dev, *untagged, *filter(None, [lexicon])]))
     old = postag.load(start) if start else None
     tagger_class = type(old) if old else taggers[name or DEFAULT_TAGGER]
     if untagged and not hasattr(tagger_class, "reestimated"):
@@ -71,11 +72,16 @@ def command(
     corpus, began = reader.corpus(files), time.perf_counter()
     for slip in tag_slips(corpus):
         say(f"warning: {slip}")
+    listed = {tag for tags in chosen["lexicon"].values() for tag in tags} if lexicon else set()
+    if strange := sorted(listed - set(corpus.tagset)):
+        names = ", ".join(map(repr, strange[:_TAGS_SHOWN])) + ", ..." * (len(strange) > _TAGS_SHOWN)
+        say(f"warning: {lexicon}: the corpus lacks {counted(len(strange), 'tag')}: {names}")
     tagger: Any = old.continued(corpus) if old else tagger_class.train(corpus, **chosen)
     if untagged:
         batches = read_batches(untagged, encoding=reader.encoding)
         tagger = tagger.reestimated([s for b in batches for s in b.sentences() if s], iterations)
     tagger.save(output)
-    size = f"{len(corpus):,} sentences, {corpus.n_tokens:,} words and {len(corpus.tagset):,} tags"
+    size = f"{counted(len(corpus), 'sentence')}, {counted(corpus.n_tokens, 'word')}"
+    size += f" and {counted(len(corpus.tagset), 'tag')}"
     seconds = time.perf_counter() - began
     say(f"trained {taggers.name_of(tagger_class)} on {size} in {seconds:.1f} s: {output}")

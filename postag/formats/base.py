@@ -34,6 +34,8 @@ class Chunk(NamedTuple):
     data: bytes
     path: str = "text"
     line: int = 1
+    has_bom: bool = False
+    """Whether the file starts with a BOM, which is never in `data`."""
 
     @classmethod
     def of(cls, text: str, path: str = "text") -> "Chunk":
@@ -125,6 +127,10 @@ class Format(ABC):
     def for_tags(self, tagset: Sequence[str], head: Chunk | None, by_model: bool) -> Self:
         """This format, set up to write these tags, into `head`'s file if there is one."""
         return self
+
+    def require_tags(self, head: Chunk) -> None:
+        """Refuse the file that starts with `head` if its tags would be overlooked."""
+        return
 
     def cut(self, chunk: Chunk) -> int:
         """Where the last sentence that is surely whole ends, or 0."""

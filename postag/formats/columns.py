@@ -10,7 +10,7 @@ from typing import Self
 import attrs
 
 from postag.formats.base import WHITE_SPACE, Chunk, items_of
-from postag.formats.layout import MOST_TITLE_ROWS, Row, is_header
+from postag.formats.headers import MOST_TITLE_ROWS, Row, is_header
 from postag.formats.table import HEAD_ROWS, TableFormat
 
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')

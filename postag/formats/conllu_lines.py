@@ -81,7 +81,7 @@ def _scan(data: Bytes, borders: Offsets, lines: Offsets, starts: Offsets) -> tup
                 lines[n_words] = line
                 n_words += 1
             elif data[middle] == _DASH:
-                if first != last_id + 1 or second < first or range_end > last_id:
+                if first != last_id + 1 or second <= first or range_end > last_id:
                     return _BAD_RANGE, line, 0
                 range_end, range_line = second, line
             elif data[middle] != _DOT:

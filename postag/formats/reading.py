@@ -1,5 +1,6 @@
 """From files to chunks, batches and corpora."""
 
+import codecs
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -52,6 +53,8 @@ class Reader:
     word_column: str | None = attrs.field(default=None, converter=attrs.converters.optional(str))
     encoding: str | None = None
     tokenizer: "Tokenizer | None" = None
+    tagset: tuple[str, ...] | None = ()
+    """Tags that tell a tagged file from plain text, or `None` if the files are surely tagged."""
 
     def __attrs_post_init__(self) -> None:
         if self.format is not None:
@@ -72,9 +75,10 @@ class Reader:
     def corpus(self, paths: Paths) -> Corpus:
         """All the tagged sentences of some files."""
         parts = []
-        for piece in self.pieces(paths, 16 * BLOCK_SIZE):
+        for piece in attrs.evolve(self, tagset=None).pieces(paths, 16 * BLOCK_SIZE):
             if self.format is None and "tags" not in piece.format.holds:
                 _refuse_untagged(piece.chunk)
+            piece.format.require_tags(piece.chunk)
             parts.append(piece.read())
         corpus = Corpus.concatenate(parts)
         bounds = corpus.batch.sentence_starts
@@ -85,14 +89,17 @@ class Reader:
         name, line, head = shown(path), 1, b""
         format: Format | None = None
         blocks: list[bytes] = []
-        waiting, enough = 0, min(HEAD_SIZE, size)
-        for block in read_blocks(path, self.encoding, size):
+        waiting, enough, has_bom = 0, min(HEAD_SIZE, size), False
+        for block in read_blocks(path, self.encoding, size, shows_bom=True):
+            if block is codecs.BOM_UTF8:
+                has_bom = True
+                continue
             blocks.append(block)
             waiting += len(block)
             if block and waiting < enough:
                 continue
             data = b"".join(blocks)
-            chunk = Chunk(data[: data.rfind(b"\n") + 1], name, line)
+            chunk = Chunk(data[: data.rfind(b"\n") + 1], name, line, has_bom)
             cut = 0
             if chunk.data and (format or self.format or not chunk.data.isspace()):
                 fitted = self._format_of(path, chunk, format, head)
@@ -106,14 +113,14 @@ class Reader:
             blocks, waiting = [data[cut:]], len(data) - cut
             # Doubling spares a long sentence from being searched again for each block.
             enough = max(2 * waiting, format.chunk_size if format else 0)
-        rest = Chunk(b"".join(blocks), name, line)
+        rest = Chunk(b"".join(blocks), name, line, has_bom)
         if rest.data or format is None:
             yield Piece(self._format_of(path, rest, format, head), rest)
 
     def _format_of(self, path: FilePath, chunk: Chunk, known: Format | None, head: bytes) -> Format:
         """The format of a chunk. Those before it were in `known`, and started with `head`."""
         if known is None:
-            name = self.format or detect(path, chunk)
+            name = self.format or detect(path, chunk, self.tagset)
             if self.tokenizer and not self.format and name in UNTAGGED_FORMATS:
                 name = "text"
             return self.build(name).fitted(chunk)

@@ -1,7 +1,9 @@
 """From files to files, a chunk at a time: converted, or changed on the way."""
 
+import codecs
 import re
 import sys
+import warnings
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Protocol
@@ -12,7 +14,7 @@ from postag.errors import OptionError
 from postag.escaping import visible
 from postag.files import FilePath
 from postag.formats.base import Chunk, Format
-from postag.formats.detection import named_by_extension
+from postag.formats.detection import named_for_output
 from postag.formats.reading import Piece, Reader
 from postag.formats.sources import (
     STANDARD_STREAM,
@@ -21,6 +23,7 @@ from postag.formats.sources import (
     extension_of,
     total_size,
 )
+from postag.formats.table import TableFormat
 from postag.formats.writing import DEFAULT_FORMAT, as_bytes, writing
 from postag.progress import progress
 from postag.text.corpus import Corpus
@@ -45,7 +48,7 @@ def convert(
     paths: Paths, output: FilePath, to: str | None = None, reader: Reader | None = None
 ) -> None:
     """Write files again as one, in the format `to` or the one that `output`'s extension names."""
-    if not (to or named_by_extension(output)):
+    if not (to or named_for_output(output)):
         raise OptionError("name the format to write with --to or to=")
     rewrite(paths, output, reader or Reader(), to)
 
@@ -60,13 +63,14 @@ def rewrite(
 ) -> None:
     """Stream files to `output`. Each worker reads, changes and writes whole chunks."""
     files = [] if isinstance(paths, Chunk) else expand(paths)
+    reader = attrs.evolve(reader, tagset=tuple(change.tagset)) if change else reader
     pieces = reader.pieces(paths if isinstance(paths, Chunk) else files)
     with writing(output, files) as write, progress("Working", total_size(files)) as advance:
         is_shown = output == STANDARD_STREAM and sys.stdout.isatty()
         is_styled = isinstance(to, Format) and to.is_styled
         # The input's own extension asks for its format: a .conll file may hold CoNLL-U.
         if to is None and set(map(extension_of, files)) != {extension_of(output)}:
-            to = named_by_extension(output)
+            to = named_for_output(output)
         for size, data in _rewritten(pieces, reader, to, change, workers, len(files)):
             write(_for_a_terminal(data) if is_shown and not is_styled else data)
             if not is_shown:
@@ -86,18 +90,31 @@ def _rewritten(
     first = next(pieces, None)
     if first is None:
         return
-    writer = _writer_for(first, reader, writer, change)
+    # From one kind of table to another, all columns go along.
+    into = writer if n_files <= 1 and _are_sheets(first.format, writer) else None
+    writer = _writer_for(first, reader, first.format if into else writer, change)
     header = writer.header(change.scores if change else ())
     # A table keeps its own header and columns only if it is alone, since several may differ.
     retagged = type(writer) if n_files <= 1 or not header else None
+    if isinstance(writer, TableFormat) and type(first.format) is retagged:
+        if change and not (reader.format or reader.column):
+            writer.check_replaceable(first.chunk, change.tagset)
+        if first.chunk.has_bom:  # Without it, Excel misreads all but ASCII.
+            yield 0, codecs.BOM_UTF8
 
     def work(piece: Piece) -> tuple[Piece, bytes]:
         format, chunk = piece
+        if not change and "tags" in writer.holds:
+            format.require_tags(chunk)
         if type(format) is retagged:
             same_file = chunk.path == first.chunk.path
             format = writer if same_file else attrs.evolve(format, column=writer.column)
+        else:
+            _report_other_columns(piece)
         corpus = Piece(format, chunk).read()
         corpus = change(corpus) if change else corpus
+        if isinstance(format, TableFormat) and isinstance(into, TableFormat):
+            return piece, encode(format.retag(chunk, corpus, into))
         text = format.retag(chunk, corpus) if type(format) is retagged else writer.write(corpus)
         return piece, as_bytes(text, writer)
 
@@ -125,6 +142,21 @@ def _writer_for(
         tagset = change.tagset if change else first.read().tagset
         return writer.for_tags(tagset, None, change is not None)
     return first.format.for_tags(change.tagset, first.chunk, True) if change else first.format
+
+
+def _are_sheets(source: Format, target: Format | None) -> bool:
+    """Whether these are two kinds of table, with a header to take from one to the other."""
+    if not (isinstance(source, TableFormat) and isinstance(target, TableFormat)):
+        return False
+    return bool(source.layout.header) and target.has_header and type(source) is not type(target)
+
+
+def _report_other_columns(piece: Piece) -> None:
+    format, chunk = piece
+    if isinstance(format, TableFormat) and chunk.line == 1 and format.layout.others:
+        names = ", ".join(map(repr, format.layout.others))
+        note = f"only words and tags are written, and these columns are left out: {names}"
+        warnings.warn(f"{chunk.path}: {note}", stacklevel=1)
 
 
 def _for_a_terminal(data: bytes) -> bytes:

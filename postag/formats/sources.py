@@ -30,11 +30,15 @@ TRICKLE_SECONDS = 1.0  # Shorter waits that add up to this are a pause too.
 _NOT_TEXT_TO_READ = re.compile(
     r"\..*|(README|LICEN[CS]E|COPYING|CONTENTS|CONTRIBUTING)(\.\w+)?|(cats|categories)\.txt"
 )
+_OFFICE_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # ZIP, as in .xlsx and .ods; older .xls.
+_OFFICE_ADVICE = "this is a spreadsheet, document or archive; save it as CSV or text, in UTF-8"
 _ENCODING_ADVICE = "name its encoding with --encoding or encoding=, such as cp1252 or utf-16"
 
 
 def expand(paths: Paths) -> list[str]:
     """The files meant. A folder gives all below it by name, but hidden files and documentation."""
+    if isinstance(paths, io.IOBase):
+        raise InputTypeError('pass a path or "-", not an open file')
     files = []
     for path in [paths] if isinstance(paths, str | os.PathLike) else paths:
         if not isinstance(path, str | os.PathLike):
@@ -60,9 +64,12 @@ def read_text(path: FilePath, encoding: str | None = None) -> str:
 
 
 def read_blocks(
-    path: FilePath, encoding: str | None = None, size: int = BLOCK_SIZE
+    path: FilePath, encoding: str | None = None, size: int = BLOCK_SIZE, shows_bom: bool = False
 ) -> Iterator[bytes]:
-    """`read_text` piece by piece, in UTF-8. An empty block says that a pipe has fallen silent."""
+    """`read_text` piece by piece, in UTF-8. An empty block says that a pipe has fallen silent.
+
+    With `shows_bom`, a BOM comes as a block of its own: the very object `codecs.BOM_UTF8`.
+    """
     name, encoding = shown(path), encoding or "UTF-8"
     try:
         "".encode(encoding)  # Refuses codecs that are not for text, too.
@@ -76,6 +83,8 @@ def read_blocks(
             if raw is None:
                 yield b""
                 continue
+            if at_start and raw.startswith(_OFFICE_STARTS):
+                raise InputError(_OFFICE_ADVICE, name)
             try:
                 block = _recoded(raw, decoder, is_utf8)
             except UnicodeError as error:
@@ -86,6 +95,8 @@ def read_blocks(
                 if not block.startswith(codecs.BOM_UTF8):
                     raise InputError(misread, name, line)
                 block, at_start = block.removeprefix(codecs.BOM_UTF8), False
+                if shows_bom:
+                    yield codecs.BOM_UTF8
             if block:
                 line, at_start = line + count_lines(block), False
                 yield block
@@ -137,6 +148,8 @@ def through_compression(file: BinaryIO, path: FilePath, mode: str) -> Iterator[B
 def _open_bytes(path: FilePath) -> Iterator[BinaryIO]:
     # Without a buffer, a read does not wait for a pipe to fill it.
     if path == STANDARD_STREAM:
+        if sys.stdin is None:
+            raise OSError("it is closed")
         yield getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
         return
     import lzma

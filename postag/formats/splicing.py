@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from postag._jit import helper, kernel
-from postag.arrays import Bytes, Ids, Keys, Offsets, starts_of
+from postag._jit import eight_bytes, helper, kernel
+from postag.arrays import Bytes, Ids, Offsets, starts_of
 from postag.text.batch import Batch
 from postag.text.strings import Strings, encode
 
@@ -20,7 +20,7 @@ def interleave(pieces: Strings, endings: Sequence[str], choices: Ids) -> bytes:
     slack = np.zeros(_STEP, np.uint8)
     source = np.concatenate([np.frombuffer(b"".join(encoded), np.uint8), pieces.data, slack])
     target = np.empty(size + len(slack), np.uint8)
-    _interleave(_steps(source), pieces.starts, pieces.ends, offsets, choices, _steps(target))
+    _interleave(source, pieces.starts, pieces.ends, offsets, choices, target)
     return target[:size].tobytes()
 
 
@@ -59,14 +59,9 @@ def merged(names: Sequence[Sequence[str]], choices: Sequence[Ids]) -> tuple[list
     return [name for table in names for name in table], chosen
 
 
-def _steps(data: Bytes) -> Keys:
-    """A view in which item `i` is the 8 bytes from `data[i]` on."""
-    return np.ndarray(len(data) - 7, np.uint64, data.data, strides=(1,))
-
-
 @kernel
 def _interleave(
-    source: Keys, starts: Offsets, ends: Offsets, offsets: Offsets, choices: Ids, target: Keys
+    source: Bytes, starts: Offsets, ends: Offsets, offsets: Offsets, choices: Ids, target: Bytes
 ) -> None:
     """`source` has the endings at `offsets`, and then the text that `starts` and `ends` are in."""
     shift, size = offsets[len(offsets) - 1], 0
@@ -77,11 +72,13 @@ def _interleave(
 
 
 @helper
-def _copy(source: Keys, start: int, end: int, target: Keys, size: int) -> int:
+def _copy(source: Bytes, start: int, end: int, target: Bytes, size: int) -> int:
     """Append a span to `target`. What is written past its end, the next span overwrites."""
     done = np.uint64(0)
     while True:
-        target[np.uint64(size) + done] = source[np.uint64(start) + done]
+        step, place = eight_bytes(source, start + np.int64(done)), np.uint64(size) + done
+        for byte in range(8):  # The compiler makes one store of these.
+            target[place + np.uint64(byte)] = step >> np.uint64(8 * byte)
         done += _STEP
         if done >= np.uint64(end - start):
             return size + end - start

@@ -7,8 +7,11 @@ from typing import ClassVar, Self
 
 import attrs
 
+from postag.errors import OutputError
 from postag.formats.base import NO_TAG, Chunk, Format, confidences_of
-from postag.formats.layout import Layout, Row, plain
+from postag.formats.evidence import are_span_labels, are_tags
+from postag.formats.headers import Row, plain
+from postag.formats.layout import Layout
 from postag.formats.tagsets import column_for
 from postag.text.batch import names_of
 from postag.text.corpus import Corpus
@@ -55,6 +58,26 @@ class TableFormat(Format):
             return attrs.evolve(self, column="xpos").fitted(head)
         return self
 
+    def require_tags(self, head: Chunk) -> None:
+        self.layout.require_tags(self.column, head)
+
+    def check_replaceable(self, head: Chunk, tagset: Sequence[str]) -> None:
+        """Refuse to put a model's tags in the place of what may be other data."""
+        header, column = self.layout.header, self.layout.tag
+        sentences = [[(word, tag or "") for word, tag in pairs] for pairs in self.read(head)]
+        old = [tag for pairs in sentences for _, tag in pairs]
+        name = header.cells[column] if header and column < self.layout.width else ""
+        if are_span_labels(old) and set(tagset).isdisjoint(old):
+            kind = "entities"
+        elif plain(name) in ("", "label") and not are_tags(sentences, tagset, in_table=True):
+            kind = "other data"
+        else:
+            return
+        new = "NAME" if header else self.layout.width + 1
+        cause = f"column {column + 1} could hold tags or {kind}"
+        advice = f"--column {column + 1} replaces them, and --column {new} adds a column"
+        raise head.error(f"{cause}; {advice}", header.line if header else head.line)
+
     def read(self, chunk: Chunk) -> Corpus:
         sentences: list[list[tuple[str, str | None]]] = []
         lines = []
@@ -80,22 +103,30 @@ class TableFormat(Format):
             lines.append(self.join(row) + "\n")
         return "".join("".join(rows) + "\n" for rows in corpus.batch.split(lines) if rows)
 
-    def retag(self, chunk: Chunk, corpus: Corpus) -> str:
+    def retag(self, chunk: Chunk, corpus: Corpus, into: "TableFormat | None" = None) -> str:
+        """Every column is kept, also `into` another kind of table."""
         layout, results, lines = self.layout, iter(self._results(corpus)), []
         names = layout.header.cells if layout.header else [""] * layout.width
-        added = [self.column if self.column == "xpos" else _HEADER[1]] * (layout.tag == len(names))
+        is_named = self.column and self.column != "upos" and not self.column.isdecimal()
+        added = [str(self.column) if is_named else _HEADER[1]] * (layout.tag == len(names))
         columns, header = [layout.tag], names + added
         if confidences_of(corpus) is not None:
             header += [_CONFIDENCE] * (_CONFIDENCE not in map(plain, header))
             columns.append([*map(plain, header)].index(_CONFIDENCE))
-        for (_, cells), starts_sentence in self._classified(chunk):
+        for (line, cells), starts_sentence in self._classified(chunk):
             if starts_sentence is not None:
                 cells = cells + [""] * (len(header) - len(cells))
                 cells[layout.word] = self.cell_for(self.value_of(cells[layout.word]))
                 for column, cell in zip(columns, next(results), strict=True):
                     cells[column] = cell
             is_header = layout.header and cells == names
-            lines.append(self.join(header if is_header else cells) + "\n")
+            cells = header if is_header else cells
+            if into:
+                cells = [into.cell_for(self.value_of(cell)) for cell in cells]
+                if not set(into.forbidden).isdisjoint("".join(cells)):
+                    cause = f"the format {into.name} cannot hold a cell's tab or line end"
+                    raise OutputError(f"{chunk.path}:{line}: {cause}; write {self.name}")
+            lines.append((into or self).join(cells) + "\n")
         return "".join(lines)
 
     def cut(self, chunk: Chunk) -> int:
@@ -119,8 +150,8 @@ class TableFormat(Format):
 
     def _classified(self, chunk: Chunk) -> Iterator[tuple[Row, bool | None]]:
         """Each row, and whether its word starts a sentence; `None` for a row without a word."""
-        header, column = self.layout.header, self.layout.sentence
-        is_open, current = False, ""
+        header, ids, is_open = self.layout.header, self.layout.ids, False
+        current: dict[int, str] = {}
         for row in self.rows(chunk):
             line, cells = row
             is_above = header and (line <= header.line or cells == header.cells)
@@ -128,9 +159,8 @@ class TableFormat(Format):
                 is_open = False
                 yield row, None
                 continue
-            sentence = cells[column].strip() if column is not None and cells[column:] else ""
-            yield row, not is_open or sentence not in ("", current)
-            is_open, current = True, sentence or current
+            yield row, ids.starts_sentence(cells, current) or not is_open
+            is_open = True
 
     def _pair(self, row: Row, chunk: Chunk) -> tuple[str, str | None]:
         layout, (line, cells) = self.layout, row

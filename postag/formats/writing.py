@@ -11,7 +11,7 @@ import attrs
 from postag.errors import PluginError
 from postag.files import FilePath, check_writable, replacing
 from postag.formats.base import Format
-from postag.formats.detection import named_by_extension
+from postag.formats.detection import named_for_output
 from postag.formats.reading import Reader
 from postag.formats.sources import (
     STANDARD_STREAM,
@@ -31,7 +31,7 @@ def write_corpus(
 ) -> None:
     """Write tagged sentences in the format that the extension names, or else as `word/TAG`."""
     whole = Corpus.of(corpus)
-    writer = Reader(column=column).build(format or named_by_extension(path) or DEFAULT_FORMAT)
+    writer = Reader(column=column).build(format or named_for_output(path) or DEFAULT_FORMAT)
     with writing(path) as write:
         write(encode(writer.header()))
         for bounds in pairwise(chunk_bounds(whole.batch.sentence_starts, CHUNK_TOKENS)):
@@ -58,7 +58,8 @@ def writing(path: FilePath, inputs: Iterable[str] = ()) -> Iterator[Callable[[by
 
         def write(data: bytes) -> None:
             nonlocal at_start
-            plain.write(codecs.BOM_UTF8 + data if at_start and needs_bom(data) else data)
+            is_marked = at_start and needs_bom(data) and data != codecs.BOM_UTF8
+            plain.write(codecs.BOM_UTF8 + data if is_marked else data)
             at_start &= not data
             file.flush()
 

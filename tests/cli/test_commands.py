@@ -79,11 +79,76 @@ def test_convert_there_and_back(toy):
     assert run("convert toy.txt --to tokens").stdout == "the dog runs\nthe cat sleeps\n"
 
 
+@pytest.mark.parametrize(
+    ("text", "options", "expected"),
+    [
+        ("word,frequency\ndog,12\n", "", "word,frequency,tag\ndog,12,N\n"),
+        ("word,translation\ndog,Hund\n", "", "word,translation,tag\ndog,Hund,N\n"),
+        ("Word,POS,Tag\ndog,NN,B-geo\n", "", "Word,POS,Tag\ndog,N,B-geo\n"),
+        ("word,tag\ndog,X\n", "--column mine", "word,tag,mine\ndog,X,N\n"),
+        ("dog,Hund\n", "--column 3", "dog,Hund,N\n"),
+        ('word,gloss\ndog,"a,b"\n', "--to tsv", "word\tgloss\ttag\ndog\ta,b\tN\n"),
+        ("\ufeffword\ndog\n", "", "\ufeffword,tag\ndog,N\n"),
+    ],
+)
+def test_tagging_a_table_loses_nothing(text, options, expected):
+    Path("a.csv").write_text(text, "utf-8")
+    assert run(f"tag -m m a.csv {options}").stdout == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "command", "message"),
+    [
+        ("dog,Hund\ncat,Katze\n", "tag -m m", "--column 2 replaces them, and --column 3 adds"),
+        ("text,label\nGreat,pos\nBad,neg\n", "tag -m m", "could hold tags or other data"),
+        ("word,tag\nRome,B-geo\nis,O\n", "tag -m m", "could hold tags or entities"),
+        ('word,note\ndog,"a\tb"\n', "tag -m m --to tsv", "a.csv:2: the format tsv cannot hold"),
+        ("Word,Gloss,Category\nna,1SG,PRO\n", "convert --to conllu", "--column"),
+    ],
+)
+def test_a_table_that_would_lose_data_is_refused(text, command, message):
+    Path("a.csv").write_text(text)
+    result = run(f"{command} a.csv")
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert message in result.stderr
+
+
+def test_convert_keeps_other_columns_or_names_them():
+    Path("a.csv").write_text("word,tag,gloss\nna,PRO,1SG\n")
+    assert run("convert a.csv --to tsv").stdout == "word\ttag\tgloss\nna\tPRO\t1SG\n"
+    assert "left out: 'gloss'" in run("convert a.csv --to word/TAG").stderr
+
+
+def test_train_replaces_a_model_and_reports_a_lexicons_strange_tags():
+    Path("words.txt").write_text("duck n V\n")
+    said = run("train - -o m --lexicon words.txt", input="the/D dog/N runs/V").stderr
+    assert "words.txt: the corpus lacks 1 tag: 'n'" in said
+    assert "trained crf on 1 sentence, 3 words" in said
+
+
+@pytest.mark.skipif(not Path("/dev/fd").exists(), reason="needs /dev/fd")
+def test_an_open_file_is_written_where_it_stands():
+    Path("log").write_text("old\n")
+    with Path("log").open("a") as log:
+        run(f"tag -m m --text dog -o /dev/fd/{log.fileno()}")
+    assert Path("log").read_text() == "old\ndog/N\n"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a shell")
+@pytest.mark.parametrize("rest", ["<&-", "--text dog >&-"])
+def test_a_closed_stream_is_an_error_of_one_line(rest):
+    command = ["sh", "-c", f'"$@" tag -m m {rest}', "sh", *POSTAG]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert (result.returncode, result.stderr.endswith(" is closed\n")) == (1, True)
+    assert "Traceback" not in result.stderr
+
+
 def test_list_shows_every_kind_or_one():
     everything, some = run("list").stdout, run("list formats").stdout
     assert all(name in everything for name in ["crf", "laplace", "viterbi", "brown", "en-penn"])
     assert "conllu" in some
     assert "viterbi" not in some
+    assert all("\n" in kind.strip() for kind in everything.strip().split("\n\n"))
 
 
 @pytest.mark.parametrize(
@@ -103,6 +168,13 @@ def test_list_shows_every_kind_or_one():
         ("train toy.txt -o new --tagger hmm --dev toy.txt", 1, "has no option 'dev'"),
         ("train toy.txt -o new --untagged toy.txt", 1, "--untagged is for an HMM"),
         ("train toy.txt -o new --from m --tagger crf", 2, "--from keeps"),
+        ("train toy.txt -o -", 1, "cannot go to standard output"),
+        ("train m -o toy.txt", 1, "toy.txt: exists and is not a model"),
+        ("distill m -m m --untagged m -o toy.txt", 1, "toy.txt: exists and is not a model"),
+        ("grammar m -o toy.txt", 1, "toy.txt: exists and is not a grammar"),
+        ("tag -m m toy.txt -o out.xlsx", 1, "writes no .xlsx files"),
+        ("tag -m m toy.txt -o out.json", 1, ".jsonl for JSON"),
+        ("tag -m m Time flies.", 1, "use --text"),
         ("convert toy.txt", 1, "--to"),
         ("convert toy.txt --to text", 1, "for reading only"),
         ("info \x1b[31m", 1, "\\x1b[31m: no such file"),

@@ -115,3 +115,8 @@ def test_the_verdicts_on_the_validators_samples(shared):
         except InputError:
             verdict = ["reject", "-", "-"]
         assert expected[0] == "either" or verdict == expected, file
+
+
+def test_a_range_has_at_least_two_words(read):
+    with pytest.raises(InputError, match="the range 1-1 must"):
+        read("".join(f"{number}\ta" + "\t_" * 8 + "\n" for number in ["1-1", "1"]), "a.conllu")

@@ -138,6 +138,50 @@ def test_the_first_lines_tell_the_format(text, name):
     assert detect("-", Chunk(text.encode())) == name
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Windows XP\nApple TV\nSony PS\n",
+        "Austin, TX\nBoston, MA\n",
+        "https://example.org/a",
+        "src/my_file.py",
+        "and/or",
+        "docs/",
+        "TCP/IP",
+        "user_id\nfoo_bar baz_qux\n",
+        "Chapter 1\tThe start\nChapter 2\tThe end\n",
+        "(see above)\n",
+    ],
+)
+def test_plain_text_is_not_taken_for_tags(text):
+    assert detect("-", Chunk(text.encode()), ()) in ("text", "tokens")
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("dog/NOUN", "word/TAG"),
+        ("and/or", "word/TAG"),  # The model has the tag "or".
+        ("the/_ dog/_", "word/TAG"),
+        ("na/PRO lala/VI", "word/TAG"),
+        ("na_pro lala_vi\nwewe_pro kula_vi\n", "word_TAG"),
+        ("na PRO\nlala VI\n", "conll"),
+        ("the, D\ndog, N\n", "csv"),
+        ("1\tna\tPRO\n1\tlala\tVI\n", "tsv"),
+        ("我\t代\n走\t动\n\n你\t代\n来\t动\n", "tsv"),
+    ],
+)
+def test_any_tagset_is_evidence_of_a_tagged_file(text, name):
+    assert detect("-", Chunk(text.encode()), ["or"]) == name
+
+
+@pytest.mark.parametrize("text", ["foo_bar baz_qux", "dog\tHund\ncat\tKatze\n", "dog/SB"])
+def test_what_may_be_tagged_or_plain_is_tagged_only_as_a_corpus(saved, text):
+    with pytest.raises(InputError, match=r"or untagged tokens; .* or --format tokens"):
+        sentences_in(saved(text))
+    assert read_corpus(saved(text)).tagset
+
+
 def test_two_readings_are_both_named_and_an_option_chooses(read):
     with pytest.raises(InputError, match="could be word/TAG or word=TAG"):
         read("a/b=C")
@@ -174,6 +218,19 @@ def test_lexicons(saved):
     assert read_lexicon(saved("Word;Tags\nfish;N V\nHà Nội;N\n#;SYM;\n", "a.csv")) == expected
     with pytest.raises(InputError, match=r"sample.txt:2: .*'dog'"):
         read_lexicon(saved("fish N\ndog\n"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "word,tag,gloss\nduck,N V,bird",
+        "gloss,word,tag 1,tag 2\nbird,duck,N,V",
+        "word,tags,\nduck,N,V",
+        "word,category\nduck,N V",
+    ],
+)
+def test_a_lexicons_other_columns_are_no_tags(saved, text):
+    assert read_lexicon(saved(text, "a.csv")) == {"duck": ["N", "V"]}
 
 
 def test_tags_that_differ_by_case_or_space_are_reported():

@@ -90,3 +90,8 @@ def test_what_cannot_be_read_is_named(tmp_path):
         expand(tmp_path)
     with pytest.raises(InputTypeError, match="pass a path"):
         read_corpus(SENTENCES)
+    with pytest.raises(InputTypeError, match="not an open file"):
+        read_corpus(io.StringIO(TEXT))
+    (tmp_path / "a.xlsx").write_bytes(b"PK\x03\x04\xff")
+    with pytest.raises(InputError, match="save it as CSV"):
+        read_corpus(tmp_path / "a.xlsx")

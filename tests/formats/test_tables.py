@@ -26,6 +26,17 @@ SENTENCES = [[("the", "D"), ("dog", "N")], [("go", "V")]]
         "id,word,tag\n1,the,D\n2,dog,N\n\n1,go,V\n",
         'word,tag,note\nthe,D,"two\n\nlines"\ndog,N\n\ngo,V,\n',
         "word,tag\nthe,D\ndog,N\nword,tag\ngo,V\n",
+        "id,word,tag\n1,the,D\n2,dog,N\n1,go,V\n",
+        "Satz,Wort,Tag\n1,the,D\n1,dog,N\n2,go,V\n",
+        "Satz,Wort,Tag\n1,the,D\n,dog,N\n2,go,V\n",
+        "Wort,Tag,Satz\nthe,D,1\ndog,N,1\ngo,V,2\n",
+        "utterance,word,tag\nab,the,D\nab,dog,N\ncd,go,V\n",
+        "doc,sentence,word,tag\na,1,the,D\na,1,dog,N\nb,1,go,V\n",
+        "Text,Sentence,Word,Tag\na,1,the,D\na,1,dog,N\nb,1,go,V\n",
+        "row,sentence,word,tag\n1,1,the,D\n2,1,dog,N\n3,2,go,V\n",
+        "page,word,tag\n1,the,D\n2,dog,N\n\n2,go,V\n",
+        "Word,POS,Tag\nthe,D,O\ndog,N,B-geo\n\ngo,V,O\n",
+        "word,pos,tag\nthe,1,D\ndog,2,N\ngo,1,V\n",
     ],
 )
 def test_spreadsheets_as_people_save_them(read, text, extension):
@@ -54,6 +65,11 @@ def test_odd_words_are_ordinary(read):
     assert read('word\ttag\n""""\tP\n', "a.tsv") == [[('"', "P")]]
 
 
+@pytest.mark.parametrize("first", ["word,n", "word,SB", "word,subst", "Oh,INTERJ", "Oh,interj"])
+def test_a_first_word_with_a_rare_tag_is_no_header(read, first):
+    assert read(f"{first}\na,det\nb,subst\nc,vb\n", "a.csv")[0][0] == tuple(first.split(","))
+
+
 def test_columns_by_name_or_number(read):
     text = "Nr,Wortart,Wort\n1,D,the\n2,N,dog\n\n1,V,go\n"
     assert read(text, "a.csv", column="wortart", word_column="WORT") == SENTENCES
@@ -78,7 +94,19 @@ def test_empty_cells_are_not_annotated(read):
         ('word,tag\n",P\na,D\n', {}, ":2: not CSV"),
         ('word,tag\n",P\na,D\n",P\n', {}, ":2: a quoted cell runs past its line"),
         ("id,text\n1,The old dog runs.\n", {}, ":1: column 2 holds running text"),
-        ("Wort,Wortart\na,D\nb,N\nc,V\n", {}, ":1: this row looks like a header"),
+        ("text,label\nGreat movie,pos\nI hated it,neg\n", {}, ":1: column 1 holds running text"),
+        ("Lexem,Klasse\na,D\nb,N\nc,V\n", {}, ":1: this row looks like a header"),
+        ("LEXEM,KLASSE\na,D\nb,N\n", {}, ":1: this row looks like a header"),
+        ("Sana;Luokka\na;det\nb;subst\nc;verbi\n", {}, ":1: this row looks like a header"),
+        ("字,类别\n我,r\n走,v\n", {}, ":1: this row looks like a header"),
+        ("Lause,Sana,Luokka\n1,a,D\n1,b,N\n", {}, ":1: this row looks like a header"),
+        ("word,category\nthe,det\n", {}, ":1: name the tags' column .*'word', 'category'"),
+        ("Word,Gloss,Category\nna,1SG,PRO\n", {}, ":1: name the tags' column with --column"),
+        ("Mot;Catégorie\nle;det\n", {}, ":1: name the tags' column"),
+        ("WORT,WORTART\nder,D\n", {}, ":1: name the tags' column"),
+        ("词,词性\n我,代词\n", {}, ":1: name the tags' column"),
+        ("Satz,Wort,Wortart\n1,der,D\n", {}, ":1: name the tags' column"),
+        ("word,pos,tag\na,DET,DT\n", {}, ":1: the tags could be in 'tag' or 'pos'; .*--column"),
     ],
 )
 def test_a_table_that_cannot_be_read_says_why(read, text, options, message):
