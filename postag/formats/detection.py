@@ -9,7 +9,7 @@ from postag.errors import OutputError
 from postag.files import FilePath
 from postag.formats.base import Chunk, formats, items_of
 from postag.formats.evidence import Pairs, are_tags
-from postag.formats.headers import is_header
+from postag.formats.headers import is_header, names_words
 from postag.formats.sentence_ids import is_id
 from postag.formats.sources import extension_of
 
@@ -89,9 +89,11 @@ def _is_conllu(lines: list[str]) -> bool:
 
 
 def _with_header(lines: list[str]) -> str | None:
-    for line in lines[:5]:
+    for number, line in enumerate(lines[:5]):
         for separator, name in {"\t": "tsv", ",": "csv", ";": "csv"}.items():
-            if is_header([cell.strip(' "') for cell in line.split(separator)]):
+            rows = [[cell.strip(' "') for cell in row.split(separator)] for row in lines[:20]]
+            is_even = len(rows) > 1 and len(set(map(len, rows))) == 1 and ", " not in line
+            if is_header(rows[number]) or (not number and is_even and names_words(rows)):
                 return name
     return None
 
@@ -100,7 +102,10 @@ def _with_tags(rows: list[str], head: Chunk, tagset: Collection[str] | None) -> 
     readings = _line_readings(rows)
     in_table = not readings
     readings = readings or _table_readings(rows)
-    verdicts = {name: are_tags(found, tagset or (), in_table) for name, found in readings.items()}
+    verdicts = {
+        name: are_tags(found, tagset or (), in_table, name == "conll")
+        for name, found in readings.items()
+    }
     names = [name for name in readings if verdicts[name]]
     if not names and tagset is None:
         names = list(readings)

@@ -14,11 +14,14 @@ Pairs = Sequence[tuple[str, str]]
 _SPAN_LABEL = re.compile(r"O|[BIESLU]-[^\W\d]+")
 
 
-def are_tags(sentences: Sequence[Pairs], known: Collection[str], in_table: bool) -> bool | None:
+def are_tags(
+    sentences: Sequence[Pairs], known: Collection[str], in_table: bool, is_spaced: bool = False
+) -> bool | None:
     """Whether these are words with their tags, or `None` if the signs disagree.
 
     Unless most are `known` or familiar, there are two signs: the tags are spelled or repeat like
     a tagset, and the words run like a text, not like a list of names, paths or counts.
+    Where a mere space stands between the two, as in `watch TV`, capitals say nothing.
     """
     pairs = [(word, tag.strip()) for pairs in sentences for word, tag in pairs if tag.strip()]
     tags, familiar = [tag for _, tag in pairs], FAMILIAR_TAGS.union(known)
@@ -27,7 +30,8 @@ def are_tags(sentences: Sequence[Pairs], known: Collection[str], in_table: bool)
     if 2 * sum(not familiar.isdisjoint([t, t.split("|")[0]]) for t in tags) > len(tags):
         return True
     are_names = all(word != word.lower() for word, _ in pairs)
-    is_spelled = "".join(tags).isupper() or 4 * sum(t.upper() in familiar for t in tags) > len(tags)
+    in_capitals = "".join(tags).isupper() and not is_spaced
+    is_spelled = in_capitals or 4 * sum(t.upper() in familiar for t in tags) > len(tags)
     n_kinds, is_long = len(set(tags)), not in_table and len(tags) >= LONG_LINE * len(sentences)
     repeats = 1 < n_kinds <= (len(tags) - 1 if is_long else 2 * len(tags) / 3)
     like_tagset = (is_spelled and not are_names) or repeats

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import accumulate, groupby, pairwise
+from unicodedata import normalize
 
 import attrs
 
@@ -45,7 +46,7 @@ class SentenceIds:
         """Whether a row does, after those whose ids are in `current`, which is kept up to date."""
         starts = False
         for column in self.groups:
-            value = cells[column].strip() if cells[column:] else ""
+            value = normalize("NFKC", cells[column].strip()) if cells[column:] else ""
             if value and value != current.get(column):
                 starts, current[column] = True, value
         if self.counter and not starts:

@@ -165,7 +165,8 @@ def test_plain_text_is_not_taken_for_tags(text):
         ("the/_ dog/_", "word/TAG"),
         ("na/PRO lala/VI", "word/TAG"),
         ("na_pro lala_vi\nwewe_pro kula_vi\n", "word_TAG"),
-        ("na PRO\nlala VI\n", "conll"),
+        ("na PRO\nlala VI\nwewe PRO\n", "conll"),
+        ("word,frequency\ndog,12\n", "csv"),
         ("the, D\ndog, N\n", "csv"),
         ("1\tna\tPRO\n1\tlala\tVI\n", "tsv"),
         ("我\t代\n走\t动\n\n你\t代\n来\t动\n", "tsv"),
@@ -175,7 +176,9 @@ def test_any_tagset_is_evidence_of_a_tagged_file(text, name):
     assert detect("-", Chunk(text.encode()), ["or"]) == name
 
 
-@pytest.mark.parametrize("text", ["foo_bar baz_qux", "dog\tHund\ncat\tKatze\n", "dog/SB"])
+@pytest.mark.parametrize(
+    "text", ["foo_bar baz_qux", "watch TV\nuse AI\n", "dog\tHund\ncat\tKatze\n", "dog/SB"]
+)
 def test_what_may_be_tagged_or_plain_is_tagged_only_as_a_corpus(saved, text):
     with pytest.raises(InputError, match=r"or untagged tokens; .* or --format tokens"):
         sentences_in(saved(text))

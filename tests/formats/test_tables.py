@@ -22,6 +22,7 @@ SENTENCES = [[("the", "D"), ("dog", "N")], [("go", "V")]]
         "word,tag,\nthe ,D,\ndog,N,\n,,\ngo,V,\n",
         "sentence_id,word,tag\n1,the,D\n1,dog,N\n2,go,V\n",
         "Sentence #,Word,POS\nSentence: 1,the,D\n,dog,N\nSentence: 2,go,V\n",
+        "sentence,word,tag\n\uff11,the,D\n1,dog,N\n2,go,V\n",
         "id,word,tag\n7,the,D\n7,dog,N\n8,go,V\n",
         "id,word,tag\n1,the,D\n2,dog,N\n\n1,go,V\n",
         'word,tag,note\nthe,D,"two\n\nlines"\ndog,N\n\ngo,V,\n',
