@@ -97,6 +97,9 @@ class Format(ABC):
     ends_at_pause: ClassVar[bool] = False
     """Whether a sentence also ends with the line after which a pipe falls silent."""
 
+    is_table: ClassVar[bool] = False
+    """Whether it is a `TableFormat`, which this tells without importing that."""
+
     holds: ClassVar[frozenset[str]] = frozenset({"tags"})
     """What can be written, of "tags" and the fields of a `ScoredCorpus`."""
 

@@ -9,8 +9,7 @@ from postag.errors import OutputError
 from postag.files import FilePath
 from postag.formats.base import Chunk, formats, items_of
 from postag.formats.evidence import Pairs, are_tags
-from postag.formats.headers import is_header, names_words
-from postag.formats.sentence_ids import is_id
+from postag.formats.headers import is_header, is_id, names_words
 from postag.formats.sources import extension_of
 
 HEAD_SIZE = 1 << 15

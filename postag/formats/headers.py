@@ -32,6 +32,10 @@ def column_of(rows: Sequence[Sequence[str]], column: int) -> list[str]:
     return [cells[column].strip() if cells[column:] else "" for cells in rows]
 
 
+def is_id(cell: str) -> bool:
+    return bool(re.fullmatch(r"(s|sent|sentence)?[ _:-]*\d+", cell, re.IGNORECASE))
+
+
 def is_header(cells: Sequence[str]) -> bool:
     """Whether a row names a column of words and another."""
     names = set(map(plain, cells))

@@ -16,10 +16,11 @@ from postag.formats.headers import (
     Row,
     column_of,
     find_header,
+    is_id,
     may_be_header,
     plain,
 )
-from postag.formats.sentence_ids import SentenceIds, is_id
+from postag.formats.sentence_ids import SentenceIds
 
 UD_COLUMNS = ("upos", "xpos")  # Asked of every file in a list, so a plain tag column serves too.
 

@@ -6,7 +6,7 @@ import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol, TypeGuard
 
 import attrs
 
@@ -23,12 +23,14 @@ from postag.formats.sources import (
     extension_of,
     total_size,
 )
-from postag.formats.table import TableFormat
 from postag.formats.writing import DEFAULT_FORMAT, as_bytes, writing
 from postag.progress import progress
 from postag.text.corpus import Corpus
 from postag.text.strings import encode
 from postag.threads import ordered_map
+
+if TYPE_CHECKING:
+    from postag.formats.table import TableFormat
 
 # What a result is written as, where the input's own format cannot hold it.
 _FALLBACKS = (DEFAULT_FORMAT, "tsv", "jsonl")
@@ -96,7 +98,7 @@ def _rewritten(
     header = writer.header(change.scores if change else ())
     # A table keeps its own header and columns only if it is alone, since several may differ.
     retagged = type(writer) if n_files <= 1 or not header else None
-    if isinstance(writer, TableFormat) and type(first.format) is retagged:
+    if _is_table(writer) and type(first.format) is retagged:
         if change and not (reader.format or reader.column):
             writer.check_replaceable(first.chunk, change.tagset)
         if first.chunk.has_bom:  # Without it, Excel misreads all but ASCII.
@@ -113,7 +115,7 @@ def _rewritten(
             _report_other_columns(piece)
         corpus = Piece(format, chunk).read()
         corpus = change(corpus) if change else corpus
-        if isinstance(format, TableFormat) and isinstance(into, TableFormat):
+        if _is_table(format) and _is_table(into):
             return piece, encode(format.retag(chunk, corpus, into))
         text = format.retag(chunk, corpus) if type(format) is retagged else writer.write(corpus)
         return piece, as_bytes(text, writer)
@@ -144,16 +146,20 @@ def _writer_for(
     return first.format.for_tags(change.tagset, first.chunk, True) if change else first.format
 
 
+def _is_table(format: Format | None) -> "TypeGuard[TableFormat]":
+    return format is not None and format.is_table
+
+
 def _are_sheets(source: Format, target: Format | None) -> bool:
     """Whether these are two kinds of table, with a header to take from one to the other."""
-    if not (isinstance(source, TableFormat) and isinstance(target, TableFormat)):
+    if not (_is_table(source) and _is_table(target)):
         return False
     return bool(source.layout.header) and target.has_header and type(source) is not type(target)
 
 
 def _report_other_columns(piece: Piece) -> None:
     format, chunk = piece
-    if isinstance(format, TableFormat) and chunk.line == 1 and format.layout.others:
+    if _is_table(format) and chunk.line == 1 and format.layout.others:
         names = ", ".join(map(repr, format.layout.others))
         note = f"only words and tags are written, and these columns are left out: {names}"
         warnings.warn(f"{chunk.path}: {note}", stacklevel=1)

@@ -1,13 +1,12 @@
 """The columns of a table that say where a sentence starts."""
 
-import re
 from collections.abc import Iterator
 from itertools import accumulate, groupby, pairwise
 from unicodedata import normalize
 
 import attrs
 
-from postag.formats.headers import DOCUMENT_NAMES, OTHER_NAMES, SENTENCE_NAMES, column_of
+from postag.formats.headers import DOCUMENT_NAMES, OTHER_NAMES, SENTENCE_NAMES, column_of, is_id
 
 
 @attrs.frozen
@@ -52,10 +51,6 @@ class SentenceIds:
         if self.counter and not starts:
             return column_of([cells], self.counter[0]) == [self.counter[1]]
         return starts
-
-
-def is_id(cell: str) -> bool:
-    return bool(re.fullmatch(r"(s|sent|sentence)?[ _:-]*\d+", cell, re.IGNORECASE))
 
 
 def _repeats(ids: list[str]) -> bool:

@@ -29,6 +29,7 @@ class TableFormat(Format):
 
     sentence_end = b"\n\n"
     holds = frozenset({"tags", "confidences"})
+    is_table = True
     has_header: ClassVar[bool] = True
     forbidden: ClassVar[str]
     """The characters that a word or a tag cannot hold."""
