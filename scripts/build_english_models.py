@@ -20,8 +20,9 @@ from postag.text.corpus import renumber
 from postag.text.tokenizer import default_tokenizer
 
 MODELS = Path(postag.__file__).parent / "models"
-MEGABYTES = 5  # A larger model is hardly more accurate, and takes longer to open.
+MEGABYTES = 7  # A larger model is hardly more accurate, and takes longer to open.
 LOWER_CASE_SHARE = 5  # One model-labelled sentence in this many loses its capitals.
+LONG_SENTENCE = 20  # In letters.
 
 # In the public domain. Brown is not here: NLTK lists it as for non-commercial use.
 # Verse, scripture and old spelling are left out.
@@ -41,14 +42,15 @@ def untagged_text():
             yield path.read_text("latin-1")
 
 
-def letters_of(words):
-    """What is left of a sentence whatever its tokens, case and punctuation."""
-    text = "".join(words).lower()
-    return re.sub(r"\W", "", text) or text
+def identity_of(words):
+    """A long sentence is known by its letters alone, and a short one by its exact characters."""
+    text = "".join(words)
+    letters = re.sub(r"\W", "", text.lower())
+    return letters if len(letters) >= LONG_SENTENCE else text
 
 
 def without(sentences, banned):
-    return [index for index, words in enumerate(sentences) if letters_of(words) not in banned]
+    return [index for index, words in enumerate(sentences) if identity_of(words) not in banned]
 
 
 def column_of(corpus, index):
@@ -85,7 +87,7 @@ def training_data(work):
     gold, dev = both_columns(upos.train, xpos.train), both_columns(upos.dev, xpos.dev)
     teacher = teacher_for(gold, work / "teacher.postag")
     # EWT repeats a few sentences across its splits, and MASC has e-mail from the same archive.
-    banned = {letters_of(words) for part in (upos.dev, upos.test) for words in part.words()}
+    banned = {identity_of(words) for part in (upos.dev, upos.test) for words in part.words()}
     found = (words for text in untagged_text() for words in default_tokenizer().tokenize(text))
     sentences = list(dict.fromkeys(map(tuple, found)))
     kept = [sentences[index] for index in without(sentences, banned)]

@@ -114,12 +114,7 @@ def choose(row: Weights, pruning: Pruning, tags: Ids, scores: Floats, start: int
     The arrays need room for every tag. A tag that scores minus infinity is no candidate, unless
     they all do.
     """
-    best, whole = row[0], len(row) - len(row) % LANES
-    for first in range(0, whole, LANES):
-        best = max(best, max_of_lanes(row, first))
-    for tag in range(whole, len(row)):
-        best = max(best, row[tag])
-    threshold, end = best - pruning.within, start
+    threshold, end, whole = _best(row) - pruning.within, start, len(row) - len(row) % LANES
     for first in range(0, len(row), LANES):
         if first < whole and len(row) > FEW_TAGS and max_of_lanes(row, first) < threshold:
             continue
@@ -135,6 +130,26 @@ def choose(row: Weights, pruning: Pruning, tags: Ids, scores: Floats, start: int
     for candidate in range(np.uint64(start), np.uint64(end)):
         scores[candidate] = row[np.uint64(tags[candidate])]
     return end
+
+
+@helper
+def n_within(row: Weights, within: float) -> int:
+    """How many tags score within so much of the best."""
+    threshold, count = np.float32(_best(row) - within), 0
+    for tag in range(len(row)):
+        count += row[tag] >= threshold
+    return count
+
+
+@helper
+def _best(row: Weights) -> float:
+    best: float = row[0]
+    whole = len(row) - len(row) % LANES
+    for first in range(0, whole, LANES):
+        best = max(best, max_of_lanes(row, first))
+    for tag in range(whole, len(row)):
+        best = max(best, row[tag])
+    return best
 
 
 @helper

@@ -87,6 +87,5 @@ class Tagging:
         if self.keep_tags and corpus.tagset:
             allowed = Allowed.of_corpus(corpus, self.tagset).over(allowed)
         size = self.tagger.chunk_size // max(self.n_best // PATHS_A_FULL_CHUNK, 1) + 1
-        size = self.tagger.chunk_size // max(self.n_best // 8, 1) + 1
         for batch, tokens in whole.placed_chunks(size):
             yield batch, tokens, allowed and allowed.take(tokens)

@@ -6,7 +6,7 @@ import numpy as np
 
 from postag._jit import LANES, Box, add_lanes, helper, kernel, prefetch
 from postag.arrays import Ids, Keys, Offsets, Weights, read_only
-from postag.lattice.candidates import Pruning, prune
+from postag.lattice.candidates import Pruning, n_within, prune
 from postag.taggers.crf.attributes import N_ATTRIBUTES, Classes, classes_of, describe_all
 from postag.taggers.crf.rows import Rows, add_row, expect_row
 from postag.taggers.crf.templates import (
@@ -39,6 +39,7 @@ class Features(NamedTuple):
 
 class Scorer(NamedTuple):
     features: Features
+    n_templates: int
     classes: Classes
     common_words: KeyTable
     contexts: Keys  # For each common word, the attributes that features of several words need.
@@ -53,6 +54,7 @@ class Scorer(NamedTuple):
         attributes = np.vstack([describe_all(classes, common), np.full(N_ATTRIBUTES, OUTSIDE)])
         return cls(
             features,
+            weights.n_templates,
             classes,
             table_of(keys_of(common)),
             read_only(attributes[:, :N_CONTEXT_ATTRIBUTES].copy()),
@@ -60,21 +62,26 @@ class Scorer(NamedTuple):
         )
 
 
-def score_batch(scorer: Scorer, batch: Batch, added: Keys) -> Weights:
-    """`scores[token, tag]`: the weights of the token's features and of `added[token]`, summed."""
+def score_batch(scorer: Scorer, batch: Batch, added: Keys, lead: float = np.inf) -> Weights:
+    """`scores[token, tag]`: the weights of the token's features and of `added[token]`, summed.
+
+    A token whose best tag is ahead by `lead` on its features of one word is spared the others.
+    """
     words, n_tags = batch.strings, scorer.features.rows.n_tags
     ids = find_strings(scorer.common_words, words)
     others = describe_all(scorer.classes, words.take(np.flatnonzero(ids == ABSENT)))
-    scores = _score(scorer, ids, others, batch.sentence_starts)
+    scores = _score(scorer, ids, others, batch.sentence_starts, lead)
     if added.size:
         places = np.repeat(np.arange(len(added), dtype=np.uint64) * n_tags, added.shape[1])
-        _add_features(scorer.features, np.stack([added.ravel(), places]), added.size, scores)
+        _drain(scorer.features, np.stack([added.ravel(), places]), added.size, scores)
     return scores[:-LANES].reshape(-1, n_tags)
 
 
 @kernel
-def tag_sentence(box: Box[tuple[tuple[Scorer, Pruning], Search]], text: bytes, n_words: int) -> Ids:
-    (scorer, pruning), search = box.value
+def tag_sentence(
+    box: Box[tuple[tuple[Scorer, Pruning, float], Search]], text: bytes, n_words: int
+) -> Ids:
+    (scorer, pruning, lead), search = box.value
     words = words_in(text, n_words)
     ids, n_others = find_strings(scorer.common_words, words), 0
     for token in range(len(ids)):
@@ -83,45 +90,51 @@ def tag_sentence(box: Box[tuple[tuple[Scorer, Pruning], Search]], text: bytes, n
     others = Strings(words.data, words.starts[:n_others], words.ends[:n_others])
     sentence_starts = np.zeros(2, np.int64)
     sentence_starts[1] = len(ids)
-    scores = _score(scorer, ids, describe_all(scorer.classes, others), sentence_starts)
+    scores = _score(scorer, ids, describe_all(scorer.classes, others), sentence_starts, lead)
     table = scores[:-LANES].reshape((len(ids), scorer.features.rows.n_tags))
     return best_path(prune(table, pruning), search)
 
 
 @kernel
-def _score(scorer: Scorer, ids: Ids, others: Keys, sentence_starts: Offsets) -> Weights:
+def _score(
+    scorer: Scorer, ids: Ids, others: Keys, sentence_starts: Offsets, lead: float
+) -> Weights:
     """The flat scores. `ids` are the common words, and `others` the attributes of the rest."""
     features, n_tags = scorer.features, scorer.features.rows.n_tags
     scores = np.zeros(len(ids) * n_tags + LANES, np.float32)
     contexts = np.empty((len(ids), N_CONTEXT_ATTRIBUTES), np.uint64)
     queue = np.empty((2, QUEUE + N_TEMPLATES), np.uint64)
     size = other = int(np.int64(0))  # Not a literal, for which helpers would be compiled again.
-    for token in range(len(ids)):
-        attributes = others[other] if ids[token] == ABSENT else scorer.contexts[ids[token]]
-        other += ids[token] == ABSENT
-        for index in range(N_CONTEXT_ATTRIBUTES):
-            contexts[token, index] = attributes[index]
-    other = 0
-    for sentence in range(len(sentence_starts) - 1):
+
+    for sentence in range(len(sentence_starts) - 1):  # The features of one word.
         first, last = sentence_starts[sentence], sentence_starts[sentence + 1]
         for place in range(first - REACH, last + REACH):
-            inside = first <= place < last
-            word = ids[place] if inside else len(scorer.sums) - 1
+            word = ids[place] if first <= place < last else len(scorer.sums) - 1
             if word == ABSENT:
                 size = _queue_word(others[other], n_tags, place, first, last, queue, size)
+                size = _drain(features, queue, size, scores) if size >= QUEUE else size
                 other += 1
             else:
                 _add_sums(scorer.sums, word, n_tags, place, first, last, scores)
-            if inside:
-                _expect_sums(scorer.sums, ids[min(place + WINDOW, len(ids) - 1)])
+            if first <= place < last:
+                _expect(scorer, ids[min(place + WINDOW, len(ids) - 1)])
+                attributes = others[other - 1] if word == ABSENT else scorer.contexts[word]
+                for index in range(N_CONTEXT_ATTRIBUTES):
+                    contexts[place, index] = attributes[index]
+    size = _drain(features, queue, size, scores)
+
+    for sentence in range(len(sentence_starts) - 1):  # The features of several.
+        first, last = sentence_starts[sentence], sentence_starts[sentence + 1]
+        for token in range(first, last):
+            if n_within(scores[token * n_tags : (token + 1) * n_tags], lead) > 1:
                 for template in range(N_ONE_WORD, N_TEMPLATES):
-                    key = feature_key(template, contexts, place, first, last)
-                    queue[0, np.uint64(size)], queue[1, np.uint64(size)] = key, place * n_tags
+                    if template == scorer.n_templates:  # Constant bounds let the loop unroll.
+                        break
+                    key = feature_key(template, contexts, token, first, last)
+                    queue[0, np.uint64(size)], queue[1, np.uint64(size)] = key, token * n_tags
                     size += 1
-            if size >= QUEUE:
-                _add_features(features, queue, size, scores)
-                size = 0
-    _add_features(features, queue, size, scores)
+                size = _drain(features, queue, size, scores) if size >= QUEUE else size
+    _drain(features, queue, size, scores)
     return scores
 
 
@@ -132,12 +145,14 @@ def _sum_words(features: Features, attributes: Keys) -> Weights:
     zero = int(np.int64(0))
     for word in range(len(attributes)):
         size = _queue_word(attributes[word], n_tags, zero + REACH, zero, zero + WINDOW, queue, zero)
-        _add_features(features, queue, size, sums[word])
+        _drain(features, queue, size, sums[word])
     return sums
 
 
 @helper
-def _expect_sums(sums: Weights, word: int) -> None:
+def _expect(scorer: Scorer, word: int) -> None:
+    sums = scorer.sums
+    prefetch(scorer.contexts, word * N_CONTEXT_ATTRIBUTES)
     for index in range(0, min(sums.shape[1], 128), 16):  # One for each 64 bytes.
         prefetch(sums, word * sums.shape[1] + index)
 
@@ -170,8 +185,8 @@ def _queue_word(
 
 
 @kernel
-def _add_features(features: Features, queue: Keys, size: int, scores: Weights) -> None:
-    """Add the weights of each key `queue[0, i]` to the scores from `queue[1, i]` on."""
+def _drain(features: Features, queue: Keys, size: int, scores: Weights) -> int:
+    """Add the weights of each key `queue[0, i]` to the scores from `queue[1, i]` on. Returns 0."""
     table, rows = features
     for index in range(size):
         expect(table, queue[0, index])
@@ -183,3 +198,4 @@ def _add_features(features: Features, queue: Keys, size: int, scores: Weights) -
         hits += np.uint64(address != ABSENT)
     for index in range(hits):
         add_row(rows, int(np.int64(queue[0, index])), scores, int(np.int64(queue[1, index])))
+    return 0

@@ -10,15 +10,16 @@ from postag.progress import progress
 from postag.taggers.calibration import best_temperature
 from postag.taggers.crf.fitting import USUAL_TEMPERATURE, Schedule, prepare
 from postag.taggers.crf.tagger import CRFTagger
+from postag.taggers.crf.templates import N_TEMPLATES
 from postag.taggers.crf.trainer import FOLDS
 from postag.taggers.crf.weights import FeatureWeights
 from postag.taggers.word_counts import WordCounts
 from postag.text.corpus import Corpus
 
 # Chosen on EWT's development data.
-ON_ALL = Schedule(passes=6, rate=0.2, dropout=0.1)
-ON_GOLD = Schedule(passes=2, rate=0.1, dropout=0.1)
-GOLD_TIMES = 4  # How often a gold sentence is read in a pass over everything.
+ON_ALL = Schedule(passes=5, rate=0.2, dropout=0.15)
+ON_GOLD = Schedule(passes=3, rate=0.4, dropout=0.15)
+GOLD_TIMES = 6  # How often a gold sentence is read in a pass over everything.
 HELD_OUT_SHARE = 20  # Without `dev`, one gold sentence in this many sets the temperature.
 
 WORDS_SHARE = 0.25  # Of the file, at most, for the words' own counts.
@@ -42,7 +43,9 @@ def train_student(
     sentences = order[rows_of(corpus.batch.sentence_starts)]
     is_gold = sentences < len(gold)
     held_out = np.arange(HELD_OUT_SHARE - 1, 0 if dev else len(gold), HELD_OUT_SHARE)
-    untrained = CRFTagger(WordCounts.empty(corpus.tagset), FeatureWeights.zero(len(corpus.tagset)))
+    untrained = CRFTagger(
+        WordCounts.empty(corpus.tagset), FeatureWeights.zero(len(corpus.tagset), N_TEMPLATES)
+    )
     trainer, counts = prepare(untrained, corpus)
 
     def calibrated(sample: Corpus) -> float:

@@ -10,7 +10,7 @@ from postag.arrays import Weights, require
 from postag.decoders.base import Decoder
 from postag.decoders.viterbi import ViterbiDecoder
 from postag.errors import OptionError
-from postag.lattice import Allowed, Lexicon, Transitions
+from postag.lattice import Allowed, Candidates, Lattice, Lexicon, Transitions
 from postag.lattice.allowed import checked_lexicon, tags_of
 from postag.lattice.candidates import Pruning
 from postag.taggers.crf.fitting import Schedule, fit
@@ -27,6 +27,9 @@ from postag.text.corpus import Corpus, TaggedSentences
 PASSES, RATE, DROPOUT = 10, 0.2, 0.1
 CONTINUING_RATE = 0.03  # A higher one gains little on the new text, and forgets more of the old.
 WITHIN = 5.0  # In the weights' own scale, so that the temperature cannot change the best path.
+SAFE_LEAD = (
+    6.0  # On development data, features of several words all but never overturn such a lead.
+)
 
 
 def _features(sources: Sequence[WordFeatures]) -> tuple[WordFeatures, ...]:
@@ -78,7 +81,7 @@ class CRFTagger(ScoreTableTagger):
     def _find_shortcut(self) -> Shortcut | None:
         if self.features or self.lexicon or self._overrides(CRFTagger):
             return None
-        model = self._scorer, self.pruning
+        model = self._scorer, self.pruning, SAFE_LEAD / self.temperature
         return Shortcut.of(tag_sentence, model, self.transitions, self.decoder, self.tagset)
 
     @classmethod
@@ -133,6 +136,16 @@ class CRFTagger(ScoreTableTagger):
     @property
     def pruning(self) -> Pruning:
         return super().pruning._replace(within=WITHIN / self.temperature)
+
+    def lattice(self, batch: Batch) -> Lattice:
+        if self.features or self.lexicon or self._overrides(CRFTagger):
+            return super().lattice(batch)
+        scores = score_batch(
+            self._scorer, batch, added_keys(batch, (), {}), SAFE_LEAD / self.temperature
+        )
+        return Lattice(
+            batch.sentence_starts, Candidates.of_table(scores, self.pruning), self.transitions
+        )
 
     def scores(self, batch: Batch, allowed: Allowed | None = None) -> Weights:
         scores = score_batch(self._scorer, batch, added_keys(batch, self.features, self.lexicon))

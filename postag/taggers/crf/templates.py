@@ -41,16 +41,23 @@ SEVERAL_WORDS = [
 ]
 """Features that are looked up for each token, and so cost the most time."""
 
-N_CONTEXT_ATTRIBUTES = 1 + max(part[0] for template in SEVERAL_WORDS for part in template)
+FOR_MUCH_TEXT = [
+    [(a.LOWERED, -2), (a.LOWERED, -1)],
+    [(a.LOWERED, -1), (a.LOWERED, 1)],
+    [(a.TOP_TAG, -2), (a.TOP_TAG, -1), (a.CLASS, 0)],
+    [(a.TOP_TAG, -1), (a.CLASS, 0), (a.TOP_TAG, 1)],
+    [(a.CLASS, 0), (a.TOP_TAG, 1), (a.TOP_TAG, 2)],
+]
+"""More of those, which pay only with the millions of words of a distillation."""
 
-
-N_ONE_WORD, N_TEMPLATES = len(ONE_WORD), len(ONE_WORD) + len(SEVERAL_WORDS)
+# A model says how many of these it has, so a new template goes at the end.
+_ALL = ONE_WORD + SEVERAL_WORDS + FOR_MUCH_TEXT
+N_ONE_WORD, N_USUAL, N_TEMPLATES = len(ONE_WORD), len(ONE_WORD + SEVERAL_WORDS), len(_ALL)
+N_CONTEXT_ATTRIBUTES = 1 + max(part[0] for template in _ALL[N_ONE_WORD:] for part in template)
 
 # The same as arrays, which the compiler folds into the kernels.
-_ALL = ONE_WORD + SEVERAL_WORDS
 _SIZES = np.array([len(template) for template in _ALL])
 _PARTS = np.array([template + [(0, 0)] * (3 - len(template)) for template in _ALL])
-# A seed depends on its own template only, so that adding one leaves saved models as they are.
 _SEEDS = np.array([zlib.crc32(repr(template).encode()) << 32 for template in _ALL], np.uint64)
 
 

@@ -10,7 +10,7 @@ from postag.lattice.transitions import link_states
 from postag.taggers.crf.attributes import N_ATTRIBUTES, classes_of, describe_all
 from postag.taggers.crf.gradient import LONGEST_PIECE, Examples, Model, Settings, learn
 from postag.taggers.crf.rows import Rows, nonzero_weights
-from postag.taggers.crf.templates import N_TEMPLATES, feature_keys
+from postag.taggers.crf.templates import feature_keys
 from postag.taggers.crf.weights import FeatureWeights
 from postag.taggers.crf.word_features import NO_FEATURE
 from postag.taggers.word_counts import WordCounts
@@ -28,7 +28,7 @@ class Trainer:
         self, corpus: Corpus, added: Keys, start: FeatureWeights, seen: WordCounts
     ) -> None:
         """`added` is the user's features. `start` and `seen` are from the model to go on from."""
-        features, self._keys = _number_features(corpus, added, seen, start.keys)
+        features, self._keys = _number_features(corpus, added, seen, start)
         starts = corpus.batch.sentence_starts
         long = [(a, b) for a, b in pairwise(starts.tolist()) if b - a > LONGEST_PIECE]
         pieces = np.unique(np.concatenate([starts, *(np.arange(*s, LONGEST_PIECE) for s in long)]))
@@ -41,7 +41,7 @@ class Trainer:
             np.full(transitions.shape, FIRST_SUM),
             link_states(start.n_tags, np.empty((0, 2), np.int32)),
         )
-        self._passes = 0
+        self._n_templates, self._passes = start.n_templates, 0
 
     def run_pass(
         self, settings: Settings, advance: Callable[[float], None], times: Offsets | None = None
@@ -65,7 +65,7 @@ class Trainer:
     def weights(self) -> FeatureWeights:
         sizes, tags, values = nonzero_weights(self._model.rows)
         keys, transitions = self._keys[sizes > 0], self._model.transitions
-        return FeatureWeights(keys, sizes[sizes > 0], tags, values, transitions)
+        return FeatureWeights(keys, sizes[sizes > 0], tags, values, transitions, self._n_templates)
 
     def counts_of(self, keys: Keys) -> Floats:
         """How often each of these features occurs in the corpus."""
@@ -76,12 +76,12 @@ class Trainer:
 
 
 def _number_features(
-    corpus: Corpus, added: Keys, seen: WordCounts, old_keys: Keys
+    corpus: Corpus, added: Keys, seen: WordCounts, start: FeatureWeights
 ) -> tuple[Ids, Keys]:
     """Each token's features as numbers, and the key of each number. Old keys keep theirs."""
-    attributes, old_table = _attributes(corpus, seen), table_of(old_keys)
-    features = np.empty((N_TEMPLATES + added.shape[1], corpus.n_tokens), np.int32)
-    all_keys = [old_keys]
+    attributes, old_table = _attributes(corpus, seen), table_of(start.keys)
+    features = np.empty((start.n_templates + added.shape[1], corpus.n_tokens), np.int32)
+    all_keys = [start.keys]
 
     def number(keys: Keys) -> Ids:
         numbers, distinct = number_keys(keys)
@@ -92,9 +92,9 @@ def _number_features(
         return ids[numbers]
 
     starts = np.array(corpus.batch.sentence_starts)
-    for index in range(N_TEMPLATES):
+    for index in range(start.n_templates):
         features[index] = number(feature_keys(index, attributes, starts))
-    features[N_TEMPLATES:] = number(added.ravel()).reshape(added.shape).T
+    features[start.n_templates :] = number(added.ravel()).reshape(added.shape).T
     del attributes
     return np.ascontiguousarray(features.T), np.concatenate(all_keys)
 

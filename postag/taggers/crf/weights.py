@@ -18,6 +18,7 @@ from postag.arrays import (
     starts_of,
 )
 from postag.frozen import PickledByArguments
+from postag.taggers.crf.templates import N_TEMPLATES, N_USUAL
 
 LARGEST_WEIGHT = 1e6
 
@@ -27,7 +28,7 @@ class FeatureWeights(PickledByArguments):
     """The feature `keys[f]` has a weight for `sizes[f]` tags, and zero for all the others.
 
     `tags` and `values` hold those weights, feature after feature. `transitions[previous, tag]` has
-    a last row and column for the sentence boundary.
+    a last row and column for the sentence boundary. The keys come from the first `n_templates`.
     """
 
     keys: Keys = attrs.field(converter=frozen_keys)
@@ -35,8 +36,11 @@ class FeatureWeights(PickledByArguments):
     tags: Ids = attrs.field(converter=frozen_ids)
     values: Weights = attrs.field(converter=frozen_weights)
     transitions: Weights = attrs.field(converter=frozen_weights)
+    n_templates: int = N_USUAL
 
     def __attrs_post_init__(self) -> None:
+        known = type(self.n_templates) is int and N_USUAL <= self.n_templates <= N_TEMPLATES
+        require(known, "it has unknown features")
         square = self.transitions.ndim == 2 and self.transitions.shape[1] == len(self.transitions)
         require(square, "transitions must be a square table")
         require(self.keys.ndim == 1 and self.keys.shape == self.sizes.shape, "one size a feature")
@@ -47,8 +51,8 @@ class FeatureWeights(PickledByArguments):
             require((abs(weights) < LARGEST_WEIGHT).all(), "a weight is NaN or too large")
 
     @classmethod
-    def zero(cls, n_tags: int) -> "FeatureWeights":
-        return cls([], [], [], [], np.zeros((n_tags + 1, n_tags + 1)))
+    def zero(cls, n_tags: int, n_templates: int = N_USUAL) -> "FeatureWeights":
+        return cls([], [], [], [], np.zeros((n_tags + 1, n_tags + 1)), n_templates)
 
     def __repr__(self) -> str:
         return f"FeatureWeights({len(self.keys)} features, {len(self.values)} weights)"
@@ -70,7 +74,9 @@ class FeatureWeights(PickledByArguments):
         """Only these weights, and only the features that still have one."""
         sizes = np.bincount(self.features[kept], minlength=len(self.keys))
         keys, tags, values = self.keys[sizes > 0], self.tags[kept], self.values[kept]
-        return FeatureWeights(keys, sizes[sizes > 0], tags, values, self.transitions)
+        return FeatureWeights(
+            keys, sizes[sizes > 0], tags, values, self.transitions, self.n_templates
+        )
 
     def widened(self, n_tags: int) -> "FeatureWeights":
         """With more tags at the end of the tagset."""

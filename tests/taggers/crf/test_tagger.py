@@ -12,7 +12,7 @@ from postag.lattice.candidates import Pruning
 from postag.taggers.crf import fitting, rows, scoring, trainer
 from postag.taggers.crf.attributes import describe_all
 from postag.taggers.crf.gradient import Settings
-from postag.taggers.crf.templates import N_TEMPLATES, feature_keys
+from postag.taggers.crf.templates import feature_keys
 from postag.taggers.crf.word_features import added_keys
 
 
@@ -31,11 +31,15 @@ def attributes_at_tagging(tagger, batch):
 
 
 @pytest.mark.parametrize("most_sums", [0, 2000, 1 << 21])
-def test_scores_are_the_plain_sum_of_the_weights(tagger, held_out, most_sums, monkeypatch):
+def test_scores_are_the_plain_sum_of_the_weights(tagger, sample, held_out, most_sums, monkeypatch):
+    tagger = tagger if most_sums else postag.distill(tagger, held_out.words(), sample)
     monkeypatch.setattr(scoring, "MOST_SUMS", most_sums)
     batch, weights = postag.Batch.of([*held_out.words(), [], ["Hi"]]), as_dict(tagger.weights)
     attributes = attributes_at_tagging(tagger, batch)
-    keys = [feature_keys(index, attributes, batch.sentence_starts) for index in range(N_TEMPLATES)]
+    keys = [
+        feature_keys(index, attributes, batch.sentence_starts)
+        for index in range(tagger.weights.n_templates)
+    ]
     expected = [
         [sum(weights.get((key, tag), 0) for key in token) for tag in range(len(tagger.tagset))]
         for token in np.transpose(keys).tolist()
@@ -142,3 +146,10 @@ def test_a_lexicon_limits_tags_and_may_add_one(toy):
 def test_bad_options(toy, options):
     with pytest.raises(OptionError):
         CRFTagger.train(toy, **options)
+
+
+@pytest.mark.parametrize("name", ["en", "en-penn"])
+def test_the_fast_search_finds_the_best_path_of_the_whole_table(name, sample):
+    model, batch = postag.load(name), sample.batch
+    whole = postag.Lattice.of_table(batch, model.scores(batch), model.transitions)
+    assert np.array_equal(model.tag_batch(batch), whole.best_path())
