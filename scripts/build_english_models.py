@@ -22,34 +22,39 @@ from postag.text.tokenizer import default_tokenizer
 MODELS = Path(postag.__file__).parent / "models"
 MEGABYTES = 7  # A larger model is hardly more accurate, and takes longer to open.
 LOWER_CASE_SHARE = 5  # One model-labelled sentence in this many loses its capitals.
-LONG_SENTENCE = 20  # In letters.
 
 # In the public domain. Brown is not here: NLTK lists it as for non-commercial use.
 # Verse, scripture and old spelling are left out.
-PUBLIC_DOMAIN = {
-    "state_union": r".*\.txt",
-    "inaugural": r"(19|20).*\.txt",
-    "gutenberg": r"(chesterton|bryant|burgess|carroll|edgeworth|melville|austen-pers).*\.txt",
-}
+PUBLIC_DOMAIN = [
+    ("state_union", r".*\.txt"),
+    ("inaugural", r"(19|20).*\.txt"),
+    ("gutenberg", r"(chesterton|bryant|burgess|carroll|edgeworth|melville|austen-pers).*\.txt"),
+    ("inaugural", r"(17|18).*\.txt"),
+    ("gutenberg", r"austen-(emma|sense)\.txt"),
+]
 
 
 def untagged_text():
     masc = postag.datasets.load("masc")
     for part in masc.train, masc.dev, masc.test:
         yield "\n\n".join(" ".join(words) for words in part.words())
-    for name, pattern in PUBLIC_DOMAIN.items():
+    for name, pattern in PUBLIC_DOMAIN:
         for path in postag.datasets.Source(name, f"{PUBLISHER}/{name}.zip", pattern).files():
             yield path.read_text("latin-1")
 
 
-def identity_of(words):
-    """A long sentence is known by its letters alone, and a short one by its exact characters."""
-    text = "".join(words)
-    letters = re.sub(r"\W", "", text.lower())
-    return letters if len(letters) >= LONG_SENTENCE else text
+def not_among(sentences, held_out, exact_below=0):
+    """The indices of the sentences that are not held out, whatever their tokens.
 
+    Case and punctuation count only in a sentence of fewer than `exact_below` letters.
+    """
 
-def without(sentences, banned):
+    def identity_of(words):
+        text = "".join(words)
+        letters = re.sub(r"\W", "", text.lower())
+        return letters if len(letters) >= max(exact_below, 1) else text
+
+    banned = set(map(identity_of, held_out))
     return [index for index, words in enumerate(sentences) if identity_of(words) not in banned]
 
 
@@ -87,11 +92,12 @@ def training_data(work):
     gold, dev = both_columns(upos.train, xpos.train), both_columns(upos.dev, xpos.dev)
     teacher = teacher_for(gold, work / "teacher.postag")
     # EWT repeats a few sentences across its splits, and MASC has e-mail from the same archive.
-    banned = {identity_of(words) for part in (upos.dev, upos.test) for words in part.words()}
+    held_out = upos.dev.words() + upos.test.words()
     found = (words for text in untagged_text() for words in default_tokenizer().tokenize(text))
     sentences = list(dict.fromkeys(map(tuple, found)))
-    kept = [sentences[index] for index in without(sentences, banned)]
-    return label(teacher, kept, work / "labels"), gold.take(without(gold.words(), banned)), dev
+    kept = [sentences[index] for index in not_among(sentences, held_out)]
+    gold = gold.take(not_among(gold.words(), held_out, exact_below=20))
+    return label(teacher, kept, work / "labels"), gold, dev
 
 
 def main(work):

@@ -13,13 +13,14 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
-from postag.arrays import require
+from postag.arrays import read_only, require
 from postag.errors import ModelFileError, OptionError
 from postag.frozen import arguments_of
 from postag.registry import Registry
 
 _COLLECTIONS = {"list": list, "tuple": tuple, "set": set, "frozenset": frozenset}
 _ARRAY_KINDS = "biufU"  # Booleans, numbers and text: nothing that needs pickle.
+_NARROW_TYPES = {"i": ("<i1", "<i2", "<i4"), "f": ("<f2", "<f4")}
 
 
 class Describer:
@@ -37,8 +38,10 @@ class Describer:
             return {"bytes": self._set_aside(value, "bin")}
         if isinstance(value, np.ndarray) and value.dtype.kind in _ARRAY_KINDS:
             buffer = io.BytesIO()
-            npy.write_array(buffer, np.asarray(value, order="C"), (1, 0), allow_pickle=False)
-            return {"array": self._set_aside(buffer.getvalue(), "npy")}
+            npy.write_array(
+                buffer, _narrowed(np.asarray(value, order="C")), (1, 0), allow_pickle=False
+            )
+            return {"array": self._set_aside(buffer.getvalue(), "npy"), "type": value.dtype.str}
         if type(value) in _COLLECTIONS.values():
             items = [self.describe(item) for item in value]  # type: ignore[attr-defined]
             ordered = sorted(items, key=json.dumps) if isinstance(value, set | frozenset) else items
@@ -78,8 +81,8 @@ class Builder:
                 return float(text)
             case {"bytes": str(name)}:
                 return self._read_member(name)
-            case {"array": str(name)}:
-                return _array_in(self._read_member(name))
+            case {"array": str(name), "type": str(dtype)}:
+                return _array_in(self._read_member(name), np.dtype(dtype))
             case {"dict": list(pairs)}:
                 return {self.build(key): self.build(value) for key, value in pairs}
             case {"kind": str(kind), "name": str(name), "fields": dict(fields)}:
@@ -119,13 +122,27 @@ def _arguments(value: object, is_plugin: bool) -> dict[str, Any]:
     )
 
 
-def _array_in(content: bytes) -> NDArray[Any]:
-    """A read-only view, so that a false header cannot claim memory."""
+def _narrowed(array: NDArray[Any]) -> NDArray[Any]:
+    """The same numbers in fewer bytes, which makes a file smaller and quicker to unpack."""
+    for dtype in _NARROW_TYPES.get(array.dtype.kind, ()):
+        with np.errstate(over="ignore", invalid="ignore"):
+            narrow = array.astype(dtype)
+        if narrow.itemsize < array.itemsize and np.array_equal(narrow, array):
+            return narrow
+    return array
+
+
+def _array_in(content: bytes, wanted: np.dtype[Any]) -> NDArray[Any]:
+    """It starts as a view of the bytes, so that a false header cannot claim memory."""
     file = io.BytesIO(content)
     require(npy.read_magic(file) == (1, 0), "an array has an unknown version")
     shape, by_column, dtype = npy.read_array_header_1_0(file)
     require(dtype.kind in _ARRAY_KINDS and not by_column, "an array has an unknown type")
-    return np.frombuffer(content, dtype, offset=file.tell()).reshape(shape)
+    require(
+        wanted == dtype or wanted.kind == dtype.kind in _NARROW_TYPES, "an array's types differ"
+    )
+    array = np.frombuffer(content, dtype, offset=file.tell()).reshape(shape)
+    return read_only(array.astype(wanted, copy=False))
 
 
 def _fits(value: object, annotation: Any) -> bool:
