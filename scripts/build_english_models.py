@@ -20,17 +20,15 @@ from postag.text.corpus import renumber
 from postag.text.tokenizer import default_tokenizer
 
 MODELS = Path(postag.__file__).parent / "models"
-MEGABYTES = 7  # A larger model is hardly more accurate, and takes longer to open.
+MEGABYTES = {"en": 9.5, "en-penn": 6}  # A larger en-penn is no better on the development data.
 LOWER_CASE_SHARE = 5  # One model-labelled sentence in this many loses its capitals.
 
 # In the public domain. Brown is not here: NLTK lists it as for non-commercial use.
-# Verse, scripture and old spelling are left out.
+# More of the older books and speeches adds nothing on the development data.
 PUBLIC_DOMAIN = [
     ("state_union", r".*\.txt"),
     ("inaugural", r"(19|20).*\.txt"),
     ("gutenberg", r"(chesterton|bryant|burgess|carroll|edgeworth|melville|austen-pers).*\.txt"),
-    ("inaugural", r"(17|18).*\.txt"),
-    ("gutenberg", r"austen-(emma|sense)\.txt"),
 ]
 
 
@@ -104,9 +102,9 @@ def main(work):
     work.mkdir(parents=True, exist_ok=True)
     corpora = training_data(work)
     print(*corpora, sep="\n")
-    for index, name in enumerate(["en", "en-penn"]):
+    for index, name in enumerate(MEGABYTES):
         labelled, gold, dev = (column_of(corpus, index) for corpus in corpora)
-        model = train_student(partly_lower_case(labelled), gold, dev, MEGABYTES)
+        model = train_student(partly_lower_case(labelled), gold, dev, MEGABYTES[name])
         model.save(MODELS / f"{name}.postag")
         print(name, f"{postag.evaluate(model, dev).accuracy:.2%} on the development data")
 

@@ -14,7 +14,8 @@ from types import FunctionType
 from typing import Any, Generic, TypeVar, cast
 
 import numba
-from numba.core import event, types
+from numba.core import caching, event, types
+from numba.core.runtime.nrt import rtsys
 from numba.experimental import structref
 
 from postag._jit import instructions
@@ -44,6 +45,15 @@ _njit = cast(Any, numba).njit
 _files_behind: dict[str, set[str]] = {}
 
 
+class _QuickCache(caching.FunctionCache):
+    """Numba's own cache first loads the whole compiler, and SciPy: a third of a short run."""
+
+    def load_overload(self: Any, sig: Any, target_context: Any) -> Any:
+        cast(Any, rtsys).initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
+
+
 def kernel(function: Function) -> Function:
     # Numba notices an edit to the kernel's own file only. Its cache files are named after the
     # function, so a name that depends on the callees' files makes it notice those too.
@@ -51,7 +61,7 @@ def kernel(function: Function) -> Function:
     function.__qualname__ += f"_{zlib.crc32(sources):x}"
     compiled = _njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
     with suppress(RuntimeError):  # No folder is writable: compile on every run.
-        compiled.enable_caching()
+        compiled._cache = cast(Any, _QuickCache)(function)
     return cast(Function, compiled)
 
 
