@@ -62,7 +62,7 @@ def kernel(function: Function) -> Function:
     compiled = _njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
     with suppress(RuntimeError):  # No folder is writable: compile on every run.
         compiled._cache = cast(Any, _QuickCache)(function)
-    return cast(Function, compiled)
+    return cast(Function, _without_literals(compiled))
 
 
 def helper(function: Function) -> Function:
@@ -74,7 +74,7 @@ def helper(function: Function) -> Function:
         no_cpython_wrapper=True,
         no_cfunc_wrapper=True,
     )
-    return cast(Function, compile_helper(function))
+    return cast(Function, _without_literals(compile_helper(function)))
 
 
 class Box(structref.StructRefProxy, Generic[Value]):
@@ -114,6 +114,13 @@ def on_first_compilation(announce: Callable[[], None]) -> None:
             pass
 
     cast(Any, event).register("numba:compile", Listener())
+
+
+def _without_literals(compiled: Any) -> Any:
+    """Numba would compile a function again for each constant that it is called with."""
+    template_for, plain = compiled.get_call_template, cast(Any, types).unliteral
+    compiled.get_call_template = lambda args, kws: template_for(tuple(map(plain, args)), kws)
+    return compiled
 
 
 def _callee_files(function: Callable[..., Any]) -> set[str]:

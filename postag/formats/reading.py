@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import attrs
 import numpy as np
 
+from postag.collector import collector_paused
 from postag.errors import InputError, OptionError, PluginError
 from postag.files import FilePath
 from postag.formats.base import Chunk, Format, formats
@@ -34,7 +35,8 @@ class Piece(NamedTuple):
     def read(self) -> Corpus:
         """The sentences, with an empty one for an empty line in formats of one sentence a line."""
         try:
-            return Corpus.of(self.format.read(self.chunk))
+            with collector_paused():
+                return Corpus.of(self.format.read(self.chunk))
         except (ValueError, LookupError, TypeError) as error:
             if isinstance(error, InputError | OptionError):
                 raise

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 import attrs
 
+from postag.collector import collector_paused
 from postag.errors import PluginError
 from postag.files import FilePath, check_writable, replacing
 from postag.formats.base import Format
@@ -37,7 +38,9 @@ def write_corpus(
         for bounds in pairwise(chunk_bounds(whole.batch.sentence_starts, CHUNK_TOKENS)):
             part = whole.take(range(*bounds))
             batch = Batch.concatenate([part.batch])  # Leaves the other parts' text behind.
-            write(as_bytes(writer.write(attrs.evolve(part, batch=batch)), writer))
+            with collector_paused():
+                text = writer.write(attrs.evolve(part, batch=batch))
+            write(as_bytes(text, writer))
 
 
 @contextmanager

@@ -47,8 +47,10 @@ class Candidates(NamedTuple):
         if pruning is not None:
             require(0 < pruning.fewest <= pruning.most, "pruning must keep a tag")
             return prune(np.ascontiguousarray(scores, np.float32), pruning)
-        tags = np.tile(np.arange(n_tags, dtype=np.int32), n_tokens)
-        return cls(np.arange(n_tokens + 1) * n_tags, tags, scores.astype(np.float64).ravel())
+        tags = np.empty(scores.shape, np.int32)
+        tags[:] = np.arange(n_tags, dtype=np.int32)
+        starts = np.arange(0, (n_tokens + 1) * n_tags, n_tags)
+        return cls(starts, tags.ravel(), scores.astype(np.float64, copy=False).ravel())
 
     @property
     def tokens(self) -> Offsets:

@@ -78,7 +78,9 @@ class Lattice:
         starts, tags, scores = self.candidates
         require(tags.ndim == 1 and tags.shape == scores.shape, "each candidate needs one score")
         flat = starts.ndim == self.sentence_starts.ndim == 1
-        if not (flat and _is_sound(self.graph)):  # One fast pass; the slow ones name the fault.
+        if not (
+            flat and _is_sound(self.graph, np.zeros(self.transitions.n_tags, np.int64))
+        ):  # One fast pass; the slow ones name the fault.
             require_starts("candidate starts", starts, len(tags), shortest=1)
             require_starts("sentence starts", self.sentence_starts, len(starts) - 1)
             require_indices("candidate tags", tags, 0, self.transitions.n_tags)
@@ -175,11 +177,11 @@ class Lattice:
 
 
 @kernel
-def _is_sound(graph: Graph) -> bool:
-    sentence_starts, starts, tags, scores, transitions, _ = graph
+def _is_sound(graph: Graph, last_use: Offsets) -> bool:
+    """`last_use` starts as a zero for each tag."""
+    sentence_starts, starts, tags, scores, _, _ = graph
     if not (_rises(starts, len(tags), 1) and _rises(sentence_starts, len(starts) - 1, 0)):
         return False
-    last_use = np.zeros(transitions.shape[1] - 1, np.int64)
     token = 0
     for candidate in range(len(tags)):
         token += candidate == starts[token]

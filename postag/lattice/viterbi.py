@@ -43,7 +43,7 @@ class Trellis(NamedTuple):
 
     nodes: Nodes
     columns: Offsets
-    node_of_state: NDArray[np.uint32]  # In the column at hand. Other entries are stale.
+    node_of_state: NDArray[np.uint32]  # In the column at hand. Other entries mean nothing.
 
 
 @kernel
@@ -64,7 +64,7 @@ def new_trellis(graph: Graph, n_nodes: int) -> Trellis:
     return Trellis(
         np.empty(n_nodes, NODE),
         np.empty(n_nodes + 2, np.int64),
-        np.zeros(len(graph.transitions), np.uint32),
+        np.empty(len(graph.transitions), np.uint32),
     )
 
 

@@ -233,7 +233,7 @@ class LatticeTagger(Tagger):
             raise PluginError(f"{name} made no sound lattice: {error}") from error
         if not (
             isinstance(lattice, Lattice)
-            and np.array_equal(lattice.sentence_starts, batch.sentence_starts)
+            and lattice.sentence_starts.tobytes() == batch.sentence_starts.tobytes()
             and lattice.transitions.n_tags == len(self.tagset)
         ):
             raise PluginError(f"{name} must return a Lattice of the batch's words and its own tags")
@@ -247,7 +247,7 @@ def _checked_ids(plugin: object, result: object, n_tokens: int, n_tags: int) -> 
             f"{name} must return {n_tokens} integers, one a token, "
             f"not {ids.dtype} of shape {ids.shape}"
         )
-    if ids.min() < 0 or ids.max() >= n_tags:
+    if ids.astype(np.uint64).max() >= n_tags:  # A negative id wraps round to a huge one.
         raise PluginError(f"{name} returned a tag id outside 0 to {n_tags - 1}")
     return ids.astype(np.int32, copy=False)
 

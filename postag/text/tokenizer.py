@@ -1,6 +1,5 @@
 """From raw text to sentences of tokens, each a substring with its offsets."""
 
-import gc
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -10,6 +9,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from postag.arrays import Offsets, require, require_indices, starts_of
+from postag.collector import collector_paused
 from postag.errors import InputTypeError, PluginError
 from postag.registry import Registry
 from postag.text.batch import Batch
@@ -87,16 +87,8 @@ def default_tokenizer() -> Tokenizer:
 def tokens_of(batch: Batch, tags: Sequence[str]) -> list[list[Token]]:
     """The sentences of a tokenizer's batch, given one tag a token."""
     fields = zip(batch.written.tolist(), tags, *character_offsets(batch), strict=True)
-    # Tokens form no cycles, yet the collector would walk them again and again as they pile up.
-    # That, and the Python function behind `Token(...)`, would each take longer than tagging.
-    collecting = gc.isenabled()
-    if collecting:  # Otherwise another thread may be about to turn it back on.
-        gc.disable()
-    try:
+    with collector_paused():  # `tuple.__new__` skips the Python function behind `Token(...)`.
         return batch.split(list(map(tuple.__new__, repeat(Token), fields)))
-    finally:
-        if collecting:
-            gc.enable()
 
 
 def character_offsets(batch: Batch) -> tuple[list[int], list[int]]:

@@ -65,13 +65,13 @@ def classes_of(seen: WordCounts) -> Classes:
     form_of_count = np.concatenate([forms[words], forms[len(spelled) + words]])
     (forms, tags), counts = add_up((form_of_count, np.tile(seen.tags, 2)), np.tile(seen.counts, 2))
     starts, order = grouped(forms)
-    classes = _classify(starts, tags[order], counts[order])
+    classes = np.zeros((len(keys), 2), np.uint64)
+    _classify(starts, tags[order], counts[order], classes)
     return Classes(character_table(), table_of(keys), read_only(classes))
 
 
 @kernel
-def _classify(starts: Offsets, tags: Ids, counts: Floats) -> Keys:
-    classes = np.zeros((len(starts) - 1, 2), np.uint64)
+def _classify(starts: Offsets, tags: Ids, counts: Floats, classes: Keys) -> None:
     for form in range(len(classes)):
         total, top = 0.0, starts[form]
         for entry in range(starts[form], starts[form + 1]):
@@ -81,7 +81,6 @@ def _classify(starts: Offsets, tags: Ids, counts: Floats) -> Keys:
         for entry in range(starts[form], starts[form + 1]):
             if counts[entry] >= SMALLEST_SHARE * total:
                 classes[form, 0] += extend(EMPTY_KEY, tags[entry])  # A sum has no order.
-    return classes
 
 
 @kernel

@@ -52,13 +52,15 @@ class Scorer(NamedTuple):
         by_frequency = np.argsort(-seen.word_totals, kind="stable")
         common = seen.vocabulary.strings.take(by_frequency[: MOST_SUMS // WINDOW // weights.n_tags])
         attributes = np.vstack([describe_all(classes, common), np.full(N_ATTRIBUTES, OUTSIDE)])
+        sums = np.zeros((len(attributes), WINDOW * weights.n_tags + LANES), np.float32)
+        _sum_words(features, attributes, sums)
         return cls(
             features,
             weights.n_templates,
             classes,
             table_of(keys_of(common)),
             read_only(attributes[:, :N_CONTEXT_ATTRIBUTES].copy()),
-            read_only(_sum_words(features, attributes)),
+            read_only(sums),
         )
 
 
@@ -104,7 +106,7 @@ def _score(
     scores = np.zeros(len(ids) * n_tags + LANES, np.float32)
     contexts = np.empty((len(ids), N_CONTEXT_ATTRIBUTES), np.uint64)
     queue = np.empty((2, QUEUE + N_TEMPLATES), np.uint64)
-    size = other = int(np.int64(0))  # Not a literal, for which helpers would be compiled again.
+    size = other = 0
 
     for sentence in range(len(sentence_starts) - 1):  # The features of one word.
         first, last = sentence_starts[sentence], sentence_starts[sentence + 1]
@@ -139,14 +141,11 @@ def _score(
 
 
 @kernel
-def _sum_words(features: Features, attributes: Keys) -> Weights:
+def _sum_words(features: Features, attributes: Keys, sums: Weights) -> None:
     n_tags, queue = features.rows.n_tags, np.empty((2, N_TEMPLATES), np.uint64)
-    sums = np.zeros((len(attributes), WINDOW * n_tags + LANES), np.float32)
-    zero = int(np.int64(0))
     for word in range(len(attributes)):
-        size = _queue_word(attributes[word], n_tags, zero + REACH, zero, zero + WINDOW, queue, zero)
+        size = _queue_word(attributes[word], n_tags, REACH, 0, WINDOW, queue, 0)
         _drain(features, queue, size, sums[word])
-    return sums
 
 
 @helper

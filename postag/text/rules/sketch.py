@@ -116,7 +116,7 @@ def _exceptions() -> Bytes:
 
 @kernel
 def _draw(data: Bytes, characters: Ids, exceptions: Bytes, sketch: Bytes, offsets: Offsets) -> int:
-    size, position, line_breaks = 1, int(np.int64(0)), 2
+    size, position, line_breaks = 1, 0, 2
     previous, half_flag = 0, False
     while position < len(data):
         offsets[size] = position
