@@ -26,6 +26,7 @@ CRF = TypeVar("CRF", bound="CRFTagger")
 MARGIN = 2.0
 PRUNING = Pruning(within=4.0, fewest=1, most=16)
 SMALLEST_GRADIENT = 0.03
+SMALLEST_WEIGHT = 0.1  # Of a first step. Smaller ones change no accuracy, and are most of them.
 USUAL_TEMPERATURE = 1.4  # The margin makes scores this much further apart than the odds warrant.
 PATIENCE = 3  # Passes without a gain on the development data.
 
@@ -96,6 +97,7 @@ def _run_passes(
             elif number - best_pass >= PATIENCE:
                 break
     weights = best or trainer.weights()
+    weights = weights.keeping(np.abs(weights.values) > SMALLEST_WEIGHT * schedule.rate)
     return lambda t: attrs.evolve(start, word_counts=counts, weights=weights, temperature=t)
 
 
