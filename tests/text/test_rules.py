@@ -1,7 +1,7 @@
 import unicodedata
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from benchmarks.raw_text import read_gold, token_f1
@@ -111,6 +111,7 @@ def test_tokens_are_substrings_that_cover_all_but_white_space(text, tokenizer):
 
 @settings(max_examples=200)
 @given(TEXTS, TEXTS)
+@example(".", ")0")
 def test_a_text_may_be_cut_at_a_blank_line(first, second):
     whole = ENGLISH.tokenize(f"{first}\n\n{second}")
     assert whole == ENGLISH.tokenize(first) + ENGLISH.tokenize(second)

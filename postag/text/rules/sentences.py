@@ -1,7 +1,5 @@
 """The pass over a sketch that finds its tokens, and groups them into sentences."""
 
-import numpy as np
-
 from postag._jit import helper, kernel
 from postag.arrays import Bytes, Offsets
 from postag.text.keys import KeyTable
@@ -45,9 +43,11 @@ def cut(
 ) -> tuple[int, int]:
     """Fill in each token's span and each sentence's first token, and count both."""
     tokens, sentences, signal = 0, 0, _NONE
-    start, previous = int(np.int64(1)), int(np.int64(0))  # Literals would compile each rule twice.
+    start, previous = 1, 0
     while sketch[start] != BLANK_LINE:
         first, before = sketch[start], sketch[start - 1]
+        if before == BLANK_LINE:  # Nothing carries over, so a text may be cut here.
+            signal, previous = _NONE, start - 1
         end, emoticon = skip(sketch, start, WORD), False
         if end == start:
             end = emoticon_end(sketch, start, lexicon)
