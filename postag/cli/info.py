@@ -26,12 +26,14 @@ def _options_of(instance: object, prefix: str = "") -> list[tuple[str, str]]:
     """The arguments that are plain values or plug-ins, as `--set` names them."""
     import attrs
 
-    from postag.frozen import arguments_of
     from postag.registry import Registry, parts
 
     plugins = [registry for registry in Registry.by_kind.values() if registry is not parts]
     rows = []
-    for name, value in arguments_of(instance).items() if attrs.has(type(instance)) else ():
+    cls = type(instance)
+    fields = attrs.fields(cls) if attrs.has(cls) else ()
+    for field in (field for field in fields if field.init and field.repr):
+        name, value = field.alias, getattr(instance, field.name)
         if isinstance(value, bool | int | float | str):
             rows.append((prefix + name, str(value)[:200]))
         for item in value if isinstance(value, tuple | list) else [value]:

@@ -1,5 +1,6 @@
 """The most accurate tagger, and the slowest."""
 
+import math
 from typing import TYPE_CHECKING, Self
 
 import attrs
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from postag.taggers.transformer.network import Network
 
 DEFAULT_ENCODER = "FacebookAI/xlm-roberta-base"  # It knows 100 languages, under the MIT licence.
-WORDS_TO_LEARN_FROM = 400_000  # A small corpus is read more often, to come nearer to this.
+WORDS_FOR_ONE_PASS = 720_000  # A quarter as many words are read twice as often.
 
 
 @attrs.frozen(eq=False)
@@ -61,14 +62,14 @@ class TransformerTagger(ScoreTableTagger):
     ) -> Self:
         """Fine-tune `encoder`: a name on the Hugging Face hub, or a folder.
 
-        By default the corpus is read 2 to 6 times, more often the smaller it is.
+        By default the corpus is read 2 to 30 times, more often the smaller it is.
         """
         from postag.taggers.transformer.fine_tuning import fine_tune
         from postag.taggers.transformer.network import Network
 
         gold = training_corpus(corpus)
         if passes is None:
-            passes = min(max(round(WORDS_TO_LEARN_FROM / gold.n_tokens), 2), 6)
+            passes = min(max(round(math.sqrt(WORDS_FOR_ONE_PASS / gold.n_tokens)), 2), 30)
         if passes < 1 or not rate > 0:
             raise OptionError("passes and rate must be above 0")
         name = str(encoder)
