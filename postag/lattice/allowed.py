@@ -1,12 +1,12 @@
 """The tags that a user allows: fixed by position, kept from a file, or listed in a lexicon."""
 
 import unicodedata
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from postag.arrays import Ids, Mask
+from postag.arrays import Ids, Mask, Offsets, starts_of
 from postag.errors import InputError, InputTypeError, OptionError
 from postag.text.batch import Batch
 from postag.text.corpus import UNTAGGED, Corpus
@@ -58,8 +58,22 @@ class Allowed(NamedTuple):
             raise InputError(unknown_tag(tag, tagset), *corpus.place_of(int(token)))
         return cls(tags, np.eye(len(tagset), dtype=np.bool_))
 
-    def take(self, tokens: slice) -> "Allowed":
+    def take(self, tokens: slice | Offsets) -> "Allowed":
         return Allowed(self.rows[tokens], self.masks)
+
+    def partition(self, batch: Batch) -> Iterator[tuple[Batch, Offsets, "Allowed | None"]]:
+        """The sentences with a limited token, then the others. Each part comes with the indices of
+        its tokens in `batch`, and with its limits or None."""
+        is_limited = self.rows != FREE
+        n_limited = np.count_nonzero(is_limited)
+        if batch.n_sentences == 1 or not n_limited:
+            yield batch, np.arange(batch.n_tokens), self if n_limited else None
+            return
+        has_limit = np.diff(starts_of(is_limited)[batch.sentence_starts]) > 0
+        for limited in True, False:
+            sentences = np.flatnonzero(has_limit == limited)
+            if len(tokens := batch.tokens_of(sentences)):
+                yield batch.take(sentences), tokens, self.take(tokens) if limited else None
 
     def over(self, other: "Allowed | None") -> "Allowed":
         """These limits, and those of `other` where these leave a token free."""

@@ -62,7 +62,7 @@ class Tagger(ABC, PickledByArguments):
         raise self._lacks_lattice()
 
     def predict_allowed(self, batch: Batch, allowed: Allowed) -> Ids:
-        """`predict`, choosing only among the allowed tags."""
+        """`predict`, choosing only among the allowed tags. Each sentence has a limited word."""
         raise self._lacks_lattice()
 
     @property
@@ -119,12 +119,7 @@ class Tagger(ABC, PickledByArguments):
             return np.empty(0, np.int32)
         tags = np.empty(batch.n_tokens, np.int32)
         for chunk, tokens in batch.placed_chunks(self.chunk_size):
-            ids = (
-                self.predict_allowed(chunk, allowed.take(tokens))
-                if allowed
-                else self.predict(chunk)
-            )
-            tags[tokens] = _checked_ids(self, ids, chunk.n_tokens, len(self.tagset))
+            tags[tokens] = self._tag_chunk(chunk, allowed and allowed.take(tokens))
         return tags
 
     def marginals(
@@ -158,6 +153,18 @@ class Tagger(ABC, PickledByArguments):
         from postag import storage
 
         storage.save(self, path)
+
+    def _tag_chunk(self, chunk: Batch, allowed: Allowed | None) -> Ids:
+        """Sentences without a limited word go to `predict`, so that no limit can change them."""
+        if allowed is None:
+            return _checked_ids(self, self.predict(chunk), chunk.n_tokens, len(self.tagset))
+        if type(self).predict_allowed is Tagger.predict_allowed:
+            raise self._lacks_lattice()
+        tags = np.empty(chunk.n_tokens, np.int32)
+        for part, tokens, limits in allowed.partition(chunk):
+            ids = self.predict(part) if limits is None else self.predict_allowed(part, limits)
+            tags[tokens] = _checked_ids(self, ids, part.n_tokens, len(self.tagset))
+        return tags
 
     def _chunks(self, sentences: list[Sequence[str]]) -> Iterator[list[Sequence[str]]]:
         bounds = chunk_bounds(starts_of(lengths_of(sentences)), self.chunk_size)

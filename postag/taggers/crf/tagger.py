@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Self
 
 import attrs
+import numpy as np
 
 from postag.arrays import Weights, require
 from postag.decoders.base import Decoder
@@ -138,16 +139,32 @@ class CRFTagger(ScoreTableTagger):
         return super().pruning._replace(within=WITHIN / self.temperature)
 
     def lattice(self, batch: Batch) -> Lattice:
-        if self.features or self.lexicon or self._overrides(CRFTagger):
+        if self.features or self._overrides(CRFTagger):
             return super().lattice(batch)
-        scores = score_batch(
-            self._scorer, batch, added_keys(batch, (), {}), SAFE_LEAD / self.temperature
-        )
+        if (listed := self._listed(batch)) is None:
+            scores = self._quick_scores(batch)
+        else:  # A sentence without a listed word is scored as if there were no lexicon.
+            scores = np.empty((batch.n_tokens, len(self.tagset)), np.float32)
+            for part, tokens, limits in listed.partition(batch):
+                scores[tokens] = (
+                    self._quick_scores(part) if limits is None else self._full_scores(part, limits)
+                )
         return Lattice(
             batch.sentence_starts, Candidates.of_table(scores, self.pruning), self.transitions
         )
 
     def scores(self, batch: Batch, allowed: Allowed | None = None) -> Weights:
-        scores = score_batch(self._scorer, batch, added_keys(batch, self.features, self.lexicon))
-        listed = Allowed.of_lexicon(batch, self.lexicon, self.tagset) if self.lexicon else None
-        return forbid(scores, listed if allowed is None else allowed.over(listed))
+        listed = self._listed(batch)
+        return self._full_scores(batch, listed if allowed is None else allowed.over(listed))
+
+    def _listed(self, batch: Batch) -> Allowed | None:
+        return Allowed.of_lexicon(batch, self.lexicon, self.tagset) if self.lexicon else None
+
+    def _full_scores(self, batch: Batch, allowed: Allowed | None) -> Weights:
+        added = added_keys(batch, self.features, self.lexicon)
+        return forbid(score_batch(self._scorer, batch, added), allowed)
+
+    def _quick_scores(self, batch: Batch) -> Weights:
+        """Skips the features of several words for a token whose best tag has a safe lead."""
+        lead = SAFE_LEAD / self.temperature
+        return score_batch(self._scorer, batch, added_keys(batch, (), {}), lead)
