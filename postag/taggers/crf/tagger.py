@@ -22,8 +22,9 @@ from postag.taggers.score_table import ScoreTableTagger, forbid
 from postag.taggers.shortcut import Shortcut
 from postag.taggers.training_data import training_corpus
 from postag.taggers.word_counts import WordCounts
-from postag.text.batch import Batch
+from postag.text.batch import Batch, names_of
 from postag.text.corpus import Corpus, TaggedSentences
+from postag.text.strings import Strings
 
 PASSES, RATE, DROPOUT = 10, 0.2, 0.1
 CONTINUING_RATE = 0.03  # A higher one gains little on the new text, and forgets more of the old.
@@ -43,6 +44,17 @@ def _lexicon(lexicon: Lexicon) -> dict[str, tuple[str, ...]]:
     return {
         word: tuple(sorted(tags_of(choice))) for word, choice in checked_lexicon(lexicon).items()
     }
+
+
+def _with_tags_of(corpus: Corpus, lexicon: dict[str, tuple[str, ...]]) -> Lexicon:
+    """The lexicon, in which each word also has the tags that the corpus gives it."""
+    seen, united = WordCounts.of(corpus), dict(lexicon)
+    ids = seen.vocabulary.find(Strings.of(list(lexicon)).normalized())
+    for word, found in zip(lexicon, ids.tolist(), strict=True):
+        if found >= 0:
+            tags = names_of(seen.tags[seen.starts[found] : seen.starts[found + 1]], seen.tagset)
+            united[word] = tuple({*lexicon[word], *tags})
+    return united
 
 
 def _held_out(dev: TaggedSentences | None) -> Corpus | None:
@@ -101,7 +113,8 @@ class CRFTagger(ScoreTableTagger):
         """Learn by AdaGrad. The same corpus always gives the same model.
 
         With `dev`, training stops once accuracy on it has stopped rising, and keeps the best pass.
-        `features` adds your own. A word in `lexicon` only ever gets the tags listed for it.
+        `features` adds your own. A word in `lexicon` only ever gets the tags that are listed for it
+        or that the corpus gives it.
         """
         gold, listed = training_corpus(corpus), _lexicon(lexicon or {})
         tagset = dict.fromkeys([*gold.tagset, *(tag for tags in listed.values() for tag in tags)])
@@ -109,7 +122,7 @@ class CRFTagger(ScoreTableTagger):
             WordCounts.empty(list(tagset)),
             FeatureWeights.zero(len(tagset)),
             features=features,
-            lexicon=listed,
+            lexicon=listed and _with_tags_of(gold, listed),
             decoder=decoder or ViterbiDecoder(),
         )
         return fit(untrained, gold, _held_out(dev), Schedule(passes, rate, dropout))
@@ -124,7 +137,10 @@ class CRFTagger(ScoreTableTagger):
         dropout: float = DROPOUT,
     ) -> Self:
         """Go on from these weights, on corrections or a new domain. It may bring new tags."""
-        return fit(self, training_corpus(corpus), _held_out(dev), Schedule(passes, rate, dropout))
+        gold, start = training_corpus(corpus), self
+        if self.lexicon:  # A copy of a large model takes a while to build.
+            start = attrs.evolve(self, lexicon=_with_tags_of(gold, self.lexicon))
+        return fit(start, gold, _held_out(dev), Schedule(passes, rate, dropout))
 
     @property
     def tagset(self) -> tuple[str, ...]:
