@@ -1,6 +1,8 @@
 """The interface of a smoother, and the counts that it is given."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import TypeVar
 
 import attrs
 import numpy as np
@@ -9,6 +11,8 @@ from numpy.typing import ArrayLike
 from postag.arrays import Floats, Ids, viewed
 from postag.errors import PluginError
 from postag.registry import Registry
+
+Method = TypeVar("Method", bound=Callable[..., Floats])
 
 
 def _table(counts: ArrayLike) -> Floats:
@@ -49,6 +53,20 @@ class Smoother(ABC):
     @abstractmethod
     def smooth(self, counts: Counts) -> Floats:
         """`counts.table` with each row made to sum to 1, a row of zeros too."""
+
+
+def row_by_row(smooth: Method) -> Method:
+    """Declare that a `smooth` method computes each row from that row and the backoff alone.
+
+    A large table may then reach it a few rows at a time, which saves memory. The mark is on the
+    method, so a subclass that overrides it sees whole tables again.
+    """
+    vars(smooth)["is_row_by_row"] = True
+    return smooth
+
+
+def is_row_by_row(smoother: Smoother) -> bool:
+    return hasattr(smoother.smooth, "is_row_by_row")
 
 
 def checked_smooth(smoother: Smoother, counts: Counts) -> Floats:

@@ -7,6 +7,8 @@ from postag.arrays import Floats, Offsets
 from postag.smoothers.base import Counts, Smoother
 from postag.smoothers.maximum_likelihood import MaximumLikelihoodSmoother
 
+ROWS_AT_A_TIME = 32  # An emission table can take hundreds of megabytes, so no copy of it is made.
+
 
 @attrs.frozen
 class DeletedInterpolationSmoother(Smoother):
@@ -21,7 +23,10 @@ class DeletedInterpolationSmoother(Smoother):
         weights = self.weights(counts)
         table = np.full(counts.table.shape, weights[0] / counts.n_outcomes)
         for weight, (level, rows) in zip(weights[1:], _levels(counts), strict=True):
-            table += (weight * MaximumLikelihoodSmoother().smooth(level))[rows]
+            for first in range(0, len(table), ROWS_AT_A_TIME):
+                some = slice(first, first + ROWS_AT_A_TIME)
+                frequencies = MaximumLikelihoodSmoother().smooth(Counts(level.table[rows[some]]))
+                table[some] += weight * frequencies
         return table
 
     def weights(self, counts: Counts) -> Floats:

@@ -6,7 +6,7 @@ import attrs
 
 from postag.arrays import Floats
 from postag.errors import OptionError
-from postag.smoothers.base import Counts, Smoother
+from postag.smoothers.base import Counts, Smoother, row_by_row
 
 
 @attrs.frozen
@@ -22,5 +22,6 @@ class LaplaceSmoother(Smoother):
         if not 0 < self.alpha < math.inf:
             raise OptionError(f"alpha must be above 0, not {self.alpha}; mle is the smoother for 0")
 
+    @row_by_row
     def smooth(self, counts: Counts) -> Floats:
         return (counts.table + self.alpha) / (counts.totals + self.alpha * counts.n_outcomes)

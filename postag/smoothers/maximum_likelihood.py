@@ -4,7 +4,7 @@ import attrs
 import numpy as np
 
 from postag.arrays import Floats
-from postag.smoothers.base import Counts, Smoother
+from postag.smoothers.base import Counts, Smoother, row_by_row
 
 
 @attrs.frozen
@@ -14,6 +14,7 @@ class MaximumLikelihoodSmoother(Smoother):
     P(outcome | context) = count / total, or uniform in a context that was never seen.
     """
 
+    @row_by_row
     def smooth(self, counts: Counts) -> Floats:
         totals = counts.totals
         table = counts.table / np.where(totals > 0, totals, 1)

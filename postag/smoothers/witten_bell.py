@@ -7,7 +7,7 @@ import numpy as np
 
 from postag.arrays import Floats
 from postag.errors import OptionError
-from postag.smoothers.base import Counts, Smoother
+from postag.smoothers.base import Counts, Smoother, row_by_row
 
 
 @attrs.frozen
@@ -26,6 +26,7 @@ class WittenBellSmoother(Smoother):
         if not 0 < self.strength < math.inf:
             raise OptionError(f"strength must be above 0, not {self.strength}")
 
+    @row_by_row
     def smooth(self, counts: Counts) -> Floats:
         if counts.backoff is None:
             table = np.full(counts.table.shape, 1 / counts.n_outcomes)

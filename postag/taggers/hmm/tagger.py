@@ -13,7 +13,7 @@ from postag.decoders.viterbi import ViterbiDecoder
 from postag.errors import OptionError
 from postag.lattice import Lattice, Transitions
 from postag.progress import progress
-from postag.smoothers.base import Smoother, as_smoother, checked_smooth
+from postag.smoothers.base import Smoother, as_smoother, checked_smooth, is_row_by_row
 from postag.smoothers.maximum_likelihood import MaximumLikelihoodSmoother
 from postag.smoothers.witten_bell import WittenBellSmoother
 from postag.taggers.base import LatticeTagger
@@ -65,9 +65,17 @@ class HMMTagger(LatticeTagger):
         default=ViterbiDecoder(beam=4.0), converter=as_decoder, kw_only=True
     )
 
-    transitions: Transitions = attrs.field(init=False, repr=False)
+    # Emissions come first, so that their large tables are freed before the transitions are made.
     emissions: Emissions = attrs.field(init=False, repr=False)
+    transitions: Transitions = attrs.field(init=False, repr=False)
     _shortcut: Shortcut | None = attrs.field(init=False, repr=False)
+
+    @emissions.default
+    def _estimate_emissions(self) -> Emissions:
+        require(self.word_counts.total > 0, "an HMM needs word counts")
+        smooth = self._smoothing(self.emission_smoother)
+        row_by_row = is_row_by_row(self.emission_smoother)
+        return self.unseen.learn(KnownWords(self.word_counts, smooth, row_by_row))
 
     @transitions.default
     def _estimate_transitions(self) -> Transitions:
@@ -75,12 +83,6 @@ class HMMTagger(LatticeTagger):
             raise OptionError(f"order must be 1 (bigrams) or 2 (trigrams), not {self.order!r}")
         smooth = self._smoothing(self.transition_smoother)
         return self.counts.tags.transitions(len(self.tagset), self.order, smooth)
-
-    @emissions.default
-    def _estimate_emissions(self) -> Emissions:
-        require(self.word_counts.total > 0, "an HMM needs word counts")
-        smooth = self._smoothing(self.emission_smoother)
-        return self.unseen.learn(KnownWords(self.word_counts, smooth))
 
     @_shortcut.default
     def _find_shortcut(self) -> Shortcut | None:

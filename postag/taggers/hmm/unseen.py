@@ -30,24 +30,24 @@ class KnownWords:
 
     counts: WordCounts
     smooth: Smooth
+    row_by_row: bool = False  # Whether `smooth` gives the same estimate from a few tags at a time.
 
     def blocks(self, unknown: ArrayLike = 0.0) -> Iterator[tuple[int, Counts, Floats]]:
         """P(word | tag) for a few tags at a time: the first of them, the counts and the estimate.
 
         The last column is the unknown word, which had each tag `unknown` times.
         """
-        seen, words = self.counts, self.counts.words
-        n_tags, n_columns = len(seen.tagset), len(seen.vocabulary) + 1
-        unknown_counts = np.broadcast_to(np.asarray(unknown, np.float64), n_tags)
-        any_tag = Counts([np.append(seen.word_totals, unknown_counts.sum())])
-        height = max(CELLS_A_BLOCK // n_columns, 1)
-        for first in range(0, n_tags, height):
-            table = np.zeros((min(height, n_tags - first), n_columns))
-            inside = (seen.tags >= first) & (seen.tags < first + height)
-            table[seen.tags[inside] - first, words[inside]] = seen.counts[inside]
-            table[:, -1] = unknown_counts[first : first + height]
-            counts = Counts(table, any_tag)
-            yield first, counts, self.smooth(counts)
+        seen = self.counts
+        n_tags = len(seen.tagset)
+        height = max(CELLS_A_BLOCK // (len(seen.vocabulary) + 1), 1)
+        if not self.row_by_row:
+            self._check_size("the default emission smoother")
+        smoothed_together = height if self.row_by_row else n_tags
+        for first, counts in self._tables(unknown, smoothed_together):
+            estimate = self.smooth(counts)
+            for row in range(0, len(estimate), height):
+                rows = slice(row, row + height)
+                yield first + row, Counts(counts.table[rows]), estimate[rows]
 
     def emissions(
         self, unknown: ArrayLike = 0.0, guess: Callable[[str], ArrayLike] | None = None
@@ -58,11 +58,7 @@ class KnownWords:
         is the unknown word, which is taken to have had each tag `unknown` times.
         """
         vocabulary, n_tags = self.counts.vocabulary, len(self.counts.tagset)
-        if len(vocabulary) * n_tags > MOST_CELLS:
-            raise LimitError(
-                f"a table of {len(vocabulary):,} words by {n_tags:,} tags is past the limit of "
-                f"{MOST_CELLS:,} cells; the suffix model for unseen words needs no such table"
-            )
+        self._check_size("the suffix model for unseen words")
         table = np.empty((len(vocabulary) + 1, n_tags))
         for first, _, block in self.blocks(unknown):
             table[:, first : first + len(block)] = _log(block.T)
@@ -76,6 +72,27 @@ class KnownWords:
             return Candidates.of_table(scores)
 
         return look_up
+
+    def _tables(self, unknown: ArrayLike, height: int) -> Iterator[tuple[int, Counts]]:
+        """The counts of words for each `height` tags, after the first of those tags."""
+        seen, words = self.counts, self.counts.words
+        n_tags, n_columns = len(seen.tagset), len(seen.vocabulary) + 1
+        unknown_counts = np.broadcast_to(np.asarray(unknown, np.float64), n_tags)
+        any_tag = Counts([np.append(seen.word_totals, unknown_counts.sum())])
+        for first in range(0, n_tags, height):
+            table = np.zeros((min(height, n_tags - first), n_columns))
+            inside = (seen.tags >= first) & (seen.tags < first + height)
+            table[seen.tags[inside] - first, words[inside]] = seen.counts[inside]
+            table[:, -1] = unknown_counts[first : first + height]
+            yield first, Counts(table, any_tag)
+
+    def _check_size(self, alternative: str) -> None:
+        n_words, n_tags = len(self.counts.vocabulary), len(self.counts.tagset)
+        if n_words * n_tags > MOST_CELLS:
+            raise LimitError(
+                f"a table of {n_words:,} words by {n_tags:,} tags is past the limit of "
+                f"{MOST_CELLS:,} cells; {alternative} needs no such table"
+            )
 
 
 class UnseenWordModel(ABC):
