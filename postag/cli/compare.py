@@ -61,7 +61,8 @@ def command(
 
     Repeat --train, --test and --dev for several sets: they pair up in order, and one that is given
     once serves them all. With --train alone, the taggers are cross-validated. A grid is searched
-    on --dev, or else on folds of --train, and only its best setting meets --test.
+    on --dev, or else on folds of --train, and only its best setting meets --test. Unseen words are
+    those that none of the taggers has seen.
 
     \b
     postag compare --train corpus.conllu --folds 5

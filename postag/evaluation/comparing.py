@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any, TypeAlias
 
 import attrs
+import numpy as np
 
 from postag.errors import OptionError
 from postag.evaluation.comparison import Comparison, Results, best_of
@@ -14,6 +15,7 @@ from postag.evaluation.recipes import Grid, Recipe
 from postag.evaluation.scoring import evaluate, gold_corpus, same_words
 from postag.progress import progress
 from postag.taggers.base import Tagger
+from postag.taggers.word_counts import WordCounts
 from postag.text.corpus import Corpus, TaggedSentences
 
 Entrant: TypeAlias = str | Recipe | Grid | Tagger
@@ -49,6 +51,7 @@ def compare(
 
     A tagger is a registry name, a `Recipe`, a `Grid` or a trained `Tagger`. Of a grid, only the
     setting that does best on development data meets the test set. Without one, all are reported.
+    A word counts as unseen only if none of the taggers has seen it, so that their figures compare.
     """
     named = splits if isinstance(splits, Mapping) else {_split_name(splits, folds): splits}
     entrants = _entrants(taggers)
@@ -63,7 +66,7 @@ def compare(
     def develop(recipe: Recipe, corpus: Corpus, dev: Corpus | None) -> Evaluation:
         if dev is None:
             return cross_validate(recipe, corpus, folds, workers)
-        return _score(recipe.train(corpus), dev)
+        return _score(recipe.train(corpus), dev, corpus)
 
     results: Results = {data: {} for data in named}
     searches: Results = {}
@@ -80,15 +83,33 @@ def compare(
                         trials = {r.name: develop(r, split.train, split.dev) for r in entrant}
                         searches.setdefault(data, {}).update(trials)
                         chosen = entrant[list(trials).index(best_of(trials))]
-                    results[data][chosen.name] = _score(train(chosen, split.train), split.test)
+                    model = train(chosen, split.train)
+                    results[data][chosen.name] = _score(model, split.test, split.train)
                 advance(1)
             train.cache_clear()
-    return Comparison(results, searches)
+    return Comparison(_on_the_same_words(results), _on_the_same_words(searches))
 
 
-def _score(tagger: Tagger, gold: Corpus) -> Evaluation:
+def _score(tagger: Tagger, gold: Corpus, train: Corpus | None = None) -> Evaluation:
     """An evaluation that does not keep its model in memory."""
-    return attrs.evolve(evaluate(tagger, gold), tagger=None)
+    evaluation = attrs.evolve(evaluate(tagger, gold), tagger=None)
+    if evaluation.word_counts is None and train is not None:
+        n_tags = WordCounts.of(train).n_tags_of(gold.batch.strings)
+        return attrs.evolve(evaluation, n_training_tags=n_tags)
+    return evaluation
+
+
+def _on_the_same_words(results: Results) -> Results:
+    """A word is unseen if no tagger has seen it, and ambiguous if any saw it with several tags."""
+    shared: Results = {}
+    for data, evaluations in results.items():
+        known = [e.n_training_tags for e in evaluations.values() if e.n_training_tags is not None]
+        most = np.max(known, axis=0) if known else None
+        shared[data] = {
+            name: attrs.evolve(evaluation, n_training_tags=most)
+            for name, evaluation in evaluations.items()
+        }
+    return shared
 
 
 def _entrants(taggers: Entrants) -> dict[str, Tagger | tuple[Recipe, ...]]:

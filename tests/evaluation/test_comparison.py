@@ -119,3 +119,29 @@ def test_impossible_comparisons_are_refused_before_training(toy):
             compare(taggers, split)
     with pytest.raises(OptionError, match="a list of values for alpha"):
         Grid.of("hmm-laplace", alpha=0.1)
+
+
+def test_every_tagger_is_scored_on_the_same_unseen_words(toy):
+    test = [[("the", "D"), ("fox", "N"), ("runs", "V")], [("a", "D"), ("hen", "N"), ("ran", "V")]]
+    wider = postag.train("hmm", [*toy, [("a", "D"), ("fox", "N"), ("fox", "V")]])
+
+    class Forgetful(postag.Tagger):
+        tagset = ("N", "D", "V")
+        train = classmethod(lambda cls, corpus: cls())
+
+        def predict(self, batch):
+            return [0] * batch.n_tokens
+
+    forgetful = Recipe("forgetful", Forgetful.train)
+    [results] = compare(["most-frequent", forgetful, wider], Split(toy, test)).results.values()
+    assert [tuple(result.unseen) for result in results.values()] == [(0, 2), (1, 2), (2, 2)]
+    assert {result.ambiguous.total for result in results.values()} == {1}
+    assert {result.with_unseen.total for result in results.values()} == {3}
+    [results] = compare([forgetful], Split(toy, test)).results.values()
+    assert tuple(results["forgetful"].unseen) == (2, 4)
+
+
+def test_folds_share_their_unseen_words_too(toy):
+    wider = Recipe("wider", postag.train("hmm", [[("dog", "N")]]).continued)
+    [results] = compare(["hmm", wider], Split(toy), folds=2).results.values()
+    assert [result.unseen.total for result in results.values()] == [3, 3]
