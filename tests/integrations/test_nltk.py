@@ -61,3 +61,19 @@ def test_corpus_views_are_training_data(reader, name):
 def test_words_without_sentences_are_refused(reader):
     with pytest.raises(TypeError, match="sentences of"):
         postag.train("hmm", reader.tagged_words())
+
+
+def test_it_is_a_backoff_for_nltks_taggers(adapter, toy):
+    unigrams = nltk.UnigramTagger([[*toy[0], ("wow", "I")]], backoff=adapter)
+    chain = nltk.RegexpTagger([(r"\d+", "NUM")], backoff=pickle.loads(pickle.dumps(unigrams)))
+    words = ["the", "fox", "runs", "wow", "42"]
+    assert [tag for _, tag in chain.tag(words)] == ["D", "N", "V", "I", "NUM"]
+    words[:3] = ["cat", "sleeps", "the"]
+    assert [tag for _, tag in chain.tag(words)] == ["N", "V", "D", "I", "NUM"]
+
+
+def test_as_a_backoff_it_tags_each_sentence_once(adapter, monkeypatch):
+    calls, tag = [], postag.Tagger.tag
+    monkeypatch.setattr(postag.Tagger, "tag", lambda *given: calls.append(1) or tag(*given))
+    assert len(nltk.RegexpTagger([], backoff=adapter).tag(["the", "dog"] * 50)) == 100
+    assert len(calls) == 1
