@@ -1,6 +1,7 @@
 """A probabilistic context-free grammar, and its files."""
 
 import base64
+import re
 import zipfile
 from collections.abc import Iterable
 from pathlib import Path
@@ -15,13 +16,14 @@ from postag.formats.sources import read_text, shown
 from postag.formats.writing import writing
 from postag.frozen import PickledByArguments
 from postag.parsing.induction import refined_grammar, treebank_rules
-from postag.parsing.notation import Definition, format_definition, parse_definition
+from postag.parsing.notation import MARK, Definition, format_definition, parse_definition
 from postag.parsing.rules import Rule, check_rules
 from postag.parsing.tree import Tree
 from postag.taggers.base import Tagger
 from postag.text.batch import Batch
 
-_TAGGER_LINE = "\n%tagger\n"  # Below it, a text file holds the tagger's model file in Base64.
+# Below this line, a text file holds the tagger's model file in Base64, as comments.
+_TAGGER_LINE = re.compile(f"\n(?:{MARK}|%)tagger\n")
 
 
 @attrs.frozen
@@ -68,8 +70,8 @@ class Grammar(PickledByArguments):
             saved = storage.load(path, SavedGrammar)
             text, tagger = saved.text, saved.tagger
         else:
-            text, marked, encoded = read_text(path, encoding).partition(_TAGGER_LINE)
-            tagger = _decode_tagger(encoded, shown(path)) if marked else None
+            text, *encoded = _TAGGER_LINE.split(read_text(path, encoding), maxsplit=1)
+            tagger = _decode_tagger(encoded[0], shown(path)) if encoded else None
         return cls(*parse_definition(text, shown(path), start), tagger)
 
     @classmethod
@@ -97,7 +99,7 @@ class Grammar(PickledByArguments):
             storage.save(SavedGrammar(text, self.tagger), path)
             return
         if self.tagger is not None:
-            text += _TAGGER_LINE + _encode_tagger(self.tagger)
+            text += f"\n{MARK}tagger\n{_encode_tagger(self.tagger)}"
         with writing(path) as write:
             write(text.encode())
 
@@ -110,13 +112,14 @@ def _names_model_file(path: FilePath) -> bool:
 
 
 def _encode_tagger(tagger: Tagger) -> str:
-    return base64.encodebytes(storage.saved_bytes(tagger)).decode()
+    lines = base64.encodebytes(storage.saved_bytes(tagger)).decode().split()
+    return "".join(f"# {line}\n" for line in lines)
 
 
 def _decode_tagger(encoded: str, path: str) -> Tagger:
-    problem = "cannot read the tagger below the line %tagger"
+    problem = f"cannot read the tagger below the line '{MARK}tagger'"
     try:
-        data = base64.b64decode("".join(encoded.split()), validate=True)
+        data = base64.b64decode("".join(encoded.replace("#", "").split()), validate=True)
         return storage.load_bytes(data, Tagger, problem)  # type: ignore[type-abstract]
     except ModelFileError as error:
         raise InputError(str(error), path) from error

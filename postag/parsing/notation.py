@@ -2,22 +2,25 @@
 
 import re
 import warnings
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Callable, Iterator, Sequence, Set
+from functools import cache
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from postag.errors import InputError, OptionError, OutputError
+from postag.parsing import nltk_symbols
 from postag.parsing.rules import Rule, Word, check_rules
 from postag.text.strings import nfc
 
 NOTATIONS = ("nltk", "course")
 USUAL_STARTS = ("TOP", "ROOT", "S")
+MARK = "# postag: "  # NLTK refuses any directive but %start, so postag's own are comments.
 
 _BLANKS = " \t\r\f\v"
 _RULE = re.compile(r"(?:(\S+)\s+)??(\S+?)\s*(?:-+>|→)(.*)", re.ASCII)
 _SPACED_RULE = re.compile(r"(?:(\S++)\s+)?(\S++)\s+->(\s.*|)", re.ASCII)
-_DIRECTIVE = re.compile(r"%\s*(?:start\s+(\S+)|refined)(\s+#.*)?", re.ASCII)
+_DIRECTIVE = re.compile(r"%\s*(?:start\s+(\S+)|(refined|escaped))(\s+#.*)?", re.ASCII)
 _COURSE_START = re.compile(r"\S+\s+\S+\s+->", re.ASCII)
 _QUOTED = r"""(?:'(?!\s)(?:[^']|'')+(?<!\s)'|"(?!\s)(?:[^"]|"")+(?<!\s)")"""
 _BRACKETS = r"\[\s*[^\s\[\]]*\s*\](?![^\s|#])"
@@ -46,12 +49,13 @@ class _Line(NamedTuple):
 
 
 def parse_definition(text: str, path: str | None = None, start: str | None = None) -> Definition:
-    lines, refined = [], False
+    lines, flags, declared = [], set(), None
     for number, statement in _statements(nfc(text)):
-        if match := _SPACED_RULE.fullmatch(statement) or _RULE.fullmatch(statement):
+        if directive := _DIRECTIVE.fullmatch(statement):
+            declared = declared or directive[1]
+            flags.add(directive[2])
+        elif match := _SPACED_RULE.fullmatch(statement) or _RULE.fullmatch(statement):
             lines.append(_Line(number, match[1], match[2], match[3]))
-        elif directive := _DIRECTIVE.fullmatch(statement):
-            start, refined = start or directive[1], refined or not directive[1]
         else:
             raise InputError(f"{statement[:40]!r} is not a rule; {_ADVICE}", path, number)
     if not lines:
@@ -63,7 +67,10 @@ def parse_definition(text: str, path: str | None = None, start: str | None = Non
         for children, probability in read(line, labels):
             rules.append(Rule(line.parent, children, _number(probability, line, path)))
             origins.append(line)
-    start = start or _start_of(rules, labels, lines[0].probability is None)
+    if "escaped" in flags:
+        rules = [_respelled(rule, nltk_symbols.unescape, nltk_symbols.unescape) for rule in rules]
+        labels, declared = {rule.parent for rule in rules}, nltk_symbols.unescape(declared or "")
+    start = start or declared or _start_of(rules, labels, lines[0].probability is None)
     _find_words_spelled_like_tags(rules, origins, start)
     check_rules(rules, start, path, [line.number for line in origins])
     for rule, line in zip(rules, origins, strict=True):
@@ -71,7 +78,7 @@ def parse_definition(text: str, path: str | None = None, start: str | None = Non
             cause = f"no rule has {idle[0]} on its left side; if it is a word, put it in quotes"
             warnings.warn(str(InputError(cause, path, line.number)), stacklevel=3)
             break
-    return Definition(tuple(rules), start, refined)
+    return Definition(tuple(rules), start, "refined" in flags)
 
 
 def format_definition(definition: Definition, notation: str) -> str:
@@ -79,9 +86,14 @@ def format_definition(definition: Definition, notation: str) -> str:
     if notation not in NOTATIONS:
         raise OptionError(f"there is no notation {notation!r}; choose from {', '.join(NOTATIONS)}")
     rules, start, refined = definition
-    labels = {rule.parent for rule in rules}
-    lines = [] if start == rules[0].parent == "TOP" else [f"%start {start}"]
-    lines += ["%refined"] * refined + [_line_of(rule, labels, notation) for rule in rules]
+    written, lines = rules, [f"{MARK}refined"] * refined
+    if notation == "nltk" and not _nltk_can_read(rules):
+        label = cache(nltk_symbols.escape_label)
+        written = tuple(_respelled(rule, label, nltk_symbols.escape_word) for rule in rules)
+        start, lines = label(start), [*lines, f"{MARK}escaped"]
+    labels = {rule.parent for rule in written}
+    lines += [] if start == rules[0].parent == "TOP" else [f"%start {start}"]
+    lines += [_line_of(rule, labels, notation) for rule in written]
     text = "\n".join([*lines, ""])
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -94,11 +106,26 @@ def format_definition(definition: Definition, notation: str) -> str:
     return text
 
 
+def _nltk_can_read(rules: Sequence[Rule]) -> bool:
+    symbols = {symbol for rule in rules for symbol in (rule.parent, *rule.children)}
+    return all(
+        nltk_symbols.is_word(s.text) if isinstance(s, Word) else nltk_symbols.is_label(s)
+        for s in symbols
+    )
+
+
+def _respelled(rule: Rule, label: Callable[[str], str], word: Callable[[str], str]) -> Rule:
+    children = (Word(word(c.text)) if isinstance(c, Word) else label(c) for c in rule.children)
+    return Rule(label(rule.parent), tuple(children), rule.probability)
+
+
 def _statements(text: str) -> Iterator[tuple[int, str]]:
     """The lines that are no comments. One goes on after a final `\\`, or before a leading `|`."""
     first, statement = 0, ""
     for number, line in enumerate(text.split("\n"), 1):
         line = line.strip(_BLANKS)
+        if line in (f"{MARK}refined", f"{MARK}escaped"):
+            line = line.replace(MARK, "%")
         if not line or (line[0] == "#" and not re.match(r"#(\^\S*)?\s+->\s.*\[", line)):
             continue
         continued = statement.endswith("\\") and not _COURSE_START.match(statement)

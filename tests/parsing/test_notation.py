@@ -120,4 +120,4 @@ def test_what_is_written_reads_back(sides, probability, notation):
 
 def test_what_cannot_read_back_is_refused():
     with pytest.raises(OutputError, match="cannot hold"):
-        Grammar([Rule("two words", (Word("a"),), 1)], "two words").to_text()
+        Grammar([Rule("two words", (Word("a"),), 1)], "two words").to_text("course")
