@@ -45,8 +45,8 @@ def command(
 ) -> None:
     """Parse files, standard input or --text: one bracketed tree a line.
 
-    A sentence without a parse gives its bare words under NO-PARSE. In raw text a sentence may run
-    over several lines; --format tokens gives a tree for each line.
+    A sentence without a parse gives a flat tree under TOP-NO-PARSE. In raw text a sentence may
+    run over several lines; --format tokens gives a tree for each line.
     """
     if text is not None and (files or score):
         raise click.UsageError("give files or --text, not both")

@@ -1,7 +1,11 @@
-r"""The scanner of bracketed trees.
+r"""The scanner of bracketed trees, and the spelling of a word that has a bracket.
 
-A bracket inside a word or a label is written after a backslash: `friend\(s\)`. Backslashes are
-doubled before such a bracket and at the end of a word only, so the Treebank's `1\/2` is unchanged.
+EVALB ends a word at any bracket, so one is written by its name in the Penn Treebank, as in
+`friend-LRB-s-RRB-`. A name that is a whole word is read as it stands, as treebanks have it.
+
+A backslash before a name gives the other reading, so that every word reads back: `\-LRB-` is a lone
+bracket, and `a\-LRB-` has none. `\(` is read as a bracket too. Backslashes are doubled only before
+these and at the end of a word, so the Treebank's `1\/2` is unchanged.
 """
 
 import re
@@ -17,7 +21,14 @@ Node = TypeVar("Node")
 ROOT_LABEL = "TOP"
 
 _ITEM = re.compile(r"[()\n]|(?:[^\s()\\]+|\\[\\()]?)+", re.ASCII)
-_TO_ESCAPE = re.compile(r"(?<!\\)(\\*+)([()]|\Z)")
+_NAMES = {"(": "-LRB-", ")": "-RRB-"}
+_BRACKETS = {name: bracket for bracket, name in _NAMES.items()}
+_NAME = re.compile("-[LR]RB-")
+_WHOLE_WORDS = {"(": r"\-LRB-", ")": r"\-RRB-", "-LRB-": "-LRB-", "-RRB-": "-RRB-"}
+_WHOLE_ITEMS = {item: word for word, item in _WHOLE_WORDS.items()}
+_SPECIAL = re.compile(r"[()\\]|-[LR]RB")
+_TO_ESCAPE = re.compile(r"(?<!\\)(\\*+)([()]|-(?=[LR]RB)|\Z)")
+_TO_UNESCAPE = re.compile(r"(?<!\\)((?:\\\\)*+)(?:\\([()]|-(?=[LR]RB))|(-[LR]RB-)|\Z)")
 _SPACE = re.compile(r"\s", re.ASCII)
 
 
@@ -82,7 +93,7 @@ def scan_trees(
         else:
             top = stack.pop()
             if not top.children:
-                cause = f"({top.label[:40]}) holds no word; write a bracket in a word as \\( or \\)"
+                cause = f"({top.label[:40]}) holds no word; in a word, write -LRB- and -RRB-"
                 raise InputError(cause, path, line)
             if stack and not top.label:
                 raise InputError(_unclosed(top.line), path, stack[0].line)
@@ -104,17 +115,26 @@ def escape(word: str) -> str:
     """How a word or a label is written in a tree."""
     if not word or _SPACE.search(word):
         raise OutputError(f"a tree cannot hold {word[:40]!r}, which is empty or has a space")
-    if "(" not in word and ")" not in word and "\\" not in word:
+    if not _SPECIAL.search(word):
         return word
-    return _TO_ESCAPE.sub(lambda found: 2 * found[1] + (found[2] and "\\" + found[2]), word)
+    spellings = {**_NAMES, "-": r"\-", "": ""}
+    return _WHOLE_WORDS.get(word) or _TO_ESCAPE.sub(
+        lambda found: 2 * found[1] + spellings[found[2]], word
+    )
 
 
 def unescape(item: str) -> str:
-    if "\\" not in item:
+    if "\\" not in item and "RB-" not in item:
         return item
-    return _TO_ESCAPE.sub(
-        lambda found: found[1][: (len(found[1]) + (not found[2])) // 2] + found[2], item
+    return _WHOLE_ITEMS.get(item) or _TO_UNESCAPE.sub(
+        lambda found: found[1][::2] + (found[2] or _BRACKETS.get(found[3], "")), item
     )
+
+
+def as_in_treebank(word: str) -> str:
+    """The word as it is read from a treebank, which does not tell a bracket from its name."""
+    plain = _NAME.sub(lambda found: _BRACKETS[found[0]], word)
+    return _NAMES.get(plain, plain)
 
 
 def _unclosed(next_root: int | None) -> str:

@@ -7,9 +7,10 @@ from itertools import accumulate, zip_longest
 import attrs
 
 from postag.errors import InputError
-from postag.formats.brackets import ROOT_LABEL
+from postag.formats.brackets import ROOT_LABEL, as_in_treebank
+from postag.parsing.no_parse import is_no_parse
 from postag.parsing.tree import Tree
-from postag.parsing.treebank import NO_PARSE, cleaned
+from postag.parsing.treebank import cleaned
 from postag.text.strings import nfc
 
 PUNCTUATION = frozenset([",", ":", "``", "''", "."])
@@ -56,12 +57,12 @@ def score_brackets(predicted: Iterable[Tree | None], gold: Iterable[Tree]) -> Br
         places = [0, *accumulate(tag not in PUNCTUATION for _, tag in answer.tagged())]
         expected = _brackets(answer, places)
         n_gold += expected.total()
-        if guess is None or guess.label == NO_PARSE:
+        if guess is None or is_no_parse(guess):
             failures += 1
             continue
         guess = cleaned(guess)
         for ours, theirs in zip_longest(guess.leaves(), answer.leaves(), fillvalue=""):
-            if nfc(ours) != nfc(theirs):
+            if as_in_treebank(nfc(ours)) != as_in_treebank(nfc(theirs)):
                 raise InputError(f"sentence {number} has {ours!r} where the gold has {theirs!r}")
         found = _brackets(guess, places)
         n_predicted += found.total()

@@ -6,11 +6,13 @@ import numpy as np
 
 from postag.arrays import starts_of
 from postag.formats import Chunk, Reader
+from postag.formats.brackets import as_in_treebank
 from postag.formats.sources import total_size
+from postag.parsing.no_parse import flat_tree
 from postag.parsing.parser import CKYParser, Parse
 from postag.parsing.scoring import BracketScores, score_brackets
-from postag.parsing.tree import Tree
-from postag.parsing.treebank import NO_PARSE, TRACE, cleaned
+from postag.parsing.tree import Nodes, Tree
+from postag.parsing.treebank import TRACE, cleaned
 from postag.progress import progress
 from postag.text.batch import Batch
 from postag.text.corpus import Corpus
@@ -47,11 +49,18 @@ def rendered(words: list[str], parse: Parse | None, form: str) -> str:
     """One sentence as "trees", "details", "drawing" or "svg". An empty one stays empty."""
     if not words:
         return ""
-    tree = Tree(NO_PARSE, words) if parse is None else parse.tree
+    tree = flat_tree(words) if parse is None else parse.tree
+    if form in ("drawing", "svg"):
+        return tree.draw() if form == "drawing" else tree.svg()
+    brackets = str(tree.fold(_node, as_in_treebank))
     if form == "details":
         figures = "-inf | 0" if parse is None else f"{parse.log_probability} | {parse.count}"
-        return f"{figures} | {' '.join(words)} | {tree}"
-    return tree.draw() if form == "drawing" else tree.svg() if form == "svg" else str(tree)
+        return f"{figures} | {' '.join(words)} | {brackets}"
+    return brackets
+
+
+def _node(node: Tree, children: Nodes) -> Tree | str:
+    return Tree(node.label, children)
 
 
 def _without_traces(corpus: Corpus) -> Batch:

@@ -6,9 +6,6 @@ from postag.formats.brackets import ROOT_LABEL, scan_trees
 from postag.formats.sources import Paths, expand, read_text, shown
 from postag.parsing.tree import Nodes, Tree
 
-NO_PARSE = "NO-PARSE"
-"""The root above the bare words of a sentence that has no parse."""
-
 TRACE = "-NONE-"
 _ROOTS = (ROOT_LABEL, "ROOT")
 _FUNCTION_TAGS = re.compile(r"(?<=[^-=])[-=].*")

@@ -24,8 +24,8 @@ def test_output_stays_aligned_with_input(run):
     text = f"she paints\n\nthe the\n{'time ' * 500}\nshe paints"
     result = run("parse -g grammar.pcfg --workers 2", input=text)
     lines = result.stdout.splitlines()
-    assert lines[:3] + lines[4:] == [SHE_PAINTS, "", "(NO-PARSE the the)", SHE_PAINTS]
-    assert lines[3].startswith("(NO-PARSE time")
+    assert lines[:3] + lines[4:] == [SHE_PAINTS, "", "(TOP-NO-PARSE (X the) (X the))", SHE_PAINTS]
+    assert lines[3].startswith("(TOP-NO-PARSE (X time)")
     assert "the limit is 300" in result.stderr
     assert "no parse for 2 sentences" in result.stderr
 
