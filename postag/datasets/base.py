@@ -60,10 +60,16 @@ datasets: Registry[Dataset] = Registry(
 
 
 def load(name: str, folder: FilePath | None = None, *, column: str | None = None) -> Splits:
-    """A dataset such as "brown" or "ud:English-EWT". `column` chooses among UD's tags.
+    """A dataset such as "brown", "ud:English-EWT" or, in one release, "ud:English-EWT@2.15".
 
     It is looked for in `folder`, in `$POSTAG_DATA` and on NLTK's data path, and else downloaded.
+    `column` chooses among UD's tags.
     """
-    family, _, variant = name.partition(":")
-    dataset = datasets[family].of(variant, column)
+    dataset = find(name, column=column)
     return dataset.read(dataset.source.files(folder))
+
+
+def find(name: str, *, column: str | None = None) -> Dataset:
+    """The `Dataset` that a name stands for. Nothing is read or downloaded."""
+    family, _, variant = name.partition(":")
+    return datasets[family].of(variant, column)

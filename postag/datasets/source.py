@@ -10,15 +10,12 @@ from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from types import SimpleNamespace
 
 import attrs
 
+from postag.datasets.download import NotPublishedError, download
 from postag.errors import DatasetError
 from postag.files import FilePath
-from postag.progress import progress
-
-TIMEOUT_SECONDS = 30  # Of silence from the server, not for the whole download.
 
 # Where corpora lie within a data folder: NLTK's layout, and that of a whole UD release.
 _SHELVES = ("corpora", "nltk_data/corpora", "ud", "corpora/ud", "ud-treebanks-v*")
@@ -35,13 +32,15 @@ class Source:
     """A corpus published at `url` as a ZIP of one folder.
 
     `pattern` is a regular expression for the paths of its data files within that folder. A copy on
-    this computer is a folder or a ZIP called `name`, or whatever the expression `aliases` matches.
+    this computer is a folder or a ZIP called `name`, or whatever the expression `aliases` matches:
+    its name alone, or `parent/name`. `if_missing` is the advice for a `url` that leads nowhere.
     """
 
     name: str
     url: str
     pattern: str
     aliases: str | None = None
+    if_missing: str | None = None
 
     def files(self, folder: FilePath | None = None) -> list[Path]:
         """The data files of the first copy that is found, in sorted order."""
@@ -59,7 +58,8 @@ class Source:
         # In sorted order a folder comes before the ZIP that NLTK leaves beside it.
         entries = [place, *(entry for shelf in shelves for entry in sorted(shelf.glob("*")))]
         for entry in entries:
-            if named.fullmatch(entry.name) and (entry.is_dir() or entry.suffix.lower() == ".zip"):
+            is_named = any(map(named.fullmatch, (entry.name, f"{entry.parent.name}/{entry.name}")))
+            if is_named and (entry.is_dir() or entry.suffix.lower() == ".zip"):
                 yield entry
 
     def _files_in(self, folder: Path) -> list[Path]:
@@ -95,15 +95,23 @@ class Source:
                 raise
 
     def _download(self, target: Path, places: list[Path]) -> list[Path]:
+        by_hand = (
+            f"put it as {self.name}.zip in {places[0]}, or in a folder that you name with folder= "
+            "or POSTAG_DATA"
+        )
         with _scratch_beside(target) as scratch:
             try:
-                _fetch(self.url, scratch / "download.zip", f"Downloading {self.name}")
+                download(self.url, scratch / "download.zip", f"Downloading {self.name}")
                 self._unpack(scratch / "download.zip", scratch, target)
+            except NotPublishedError as error:
+                advice = self.if_missing or f"the corpus has moved; find it, and {by_hand}"
+                raise DatasetError(
+                    f"there is nothing at {self.url} (HTTP 404). The network is fine, but {advice}"
+                ) from error
             except (*_BROKEN_ARCHIVE, OSError) as error:
                 raise DatasetError(
                     f"{self.name} was not found, and its download failed: {_cause(error)}. Fetch "
-                    f"{self.url} some other way, and put it as {self.name}.zip in {places[0]}, or "
-                    "in a folder that you name with folder= or POSTAG_DATA"
+                    f"{self.url} some other way, and {by_hand}"
                 ) from error
         return self._files_in(target)
 
@@ -143,13 +151,6 @@ def _scratch_beside(target: Path) -> Iterator[Path]:
         ) from error
     with scratch as folder:
         yield Path(folder)
-
-
-def _fetch(url: str, path: Path, description: str) -> None:
-    download = import_module("pooch").HTTPDownloader(chunk_size=1 << 16, timeout=TIMEOUT_SECONDS)
-    with path.open("wb") as file, progress(description) as advance:
-        sink = SimpleNamespace(write=lambda data: advance(file.write(data)), flush=file.flush)
-        download(url, sink, None)
 
 
 def _cause(error: BaseException) -> str:

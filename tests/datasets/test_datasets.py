@@ -1,6 +1,8 @@
 import io
 import threading
+import time
 import zipfile
+from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
@@ -46,6 +48,13 @@ def first_words(corpus):
 class Publisher(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.asked.append(self.path)
+        if self.server.refusals:
+            status, retry_after = self.server.refusals.pop(0)
+            self.send_response(status)
+            if retry_after is not None:
+                self.send_header("Retry-After", retry_after)
+            self.end_headers()
+            return
         content = self.server.files.get(self.path)
         self.send_response(404 if content is None else 200)
         self.send_header("Content-Length", str(len(content or b"") + self.server.withheld))
@@ -60,7 +69,7 @@ class Publisher(BaseHTTPRequestHandler):
 def server(tmp_path, monkeypatch):
     """Both publishers on loopback, an empty cache, and no corpus but those that a test makes."""
     server = HTTPServer(("127.0.0.1", 0), Publisher)
-    server.files, server.asked, server.withheld = {}, [], 0
+    server.files, server.asked, server.withheld, server.refusals = {}, [], 0, []
     for module in nltk_data, universal:
         monkeypatch.setattr(module, "PUBLISHER", f"http://127.0.0.1:{server.server_port}")
     monkeypatch.setenv("no_proxy", "127.0.0.1")
@@ -188,7 +197,7 @@ def test_a_cache_that_lost_its_files_is_filled_again(tmp_path, server):
 
 @pytest.mark.parametrize(
     ("content", "withheld"),
-    [(None, 0), (b"<html>Log in first</html>", 0), (zipped({"a/b": ""}), 0), (zipped(BROWN), 99)],
+    [(b"<html>Log in first</html>", 0), (zipped({"a/b": ""}), 0), (zipped(BROWN), 99)],
 )
 def test_a_failed_download_leaves_nothing(tmp_path, server, content, withheld):
     server.files, server.withheld = {"/brown.zip": content}, withheld
@@ -197,6 +206,105 @@ def test_a_failed_download_leaves_nothing(tmp_path, server, content, withheld):
     assert not list((tmp_path / "cache").iterdir())
     server.files, server.withheld = {"/brown.zip": zipped(BROWN)}, 0
     assert len(datasets.load("brown").train) == 6
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    waits = []
+    monkeypatch.setattr(time, "sleep", waits.append)
+    return waits
+
+
+def test_a_busy_server_is_asked_again_when_it_says(server, waits):
+    server.files = {"/brown.zip": zipped(BROWN)}
+    date = formatdate(time.time() + 100, usegmt=True)
+    server.refusals = [(429, "7"), (503, None), (503, "soon"), (429, date)]
+    assert len(datasets.load("brown").train) == 6
+    assert waits == [7, 2, 4, pytest.approx(70, abs=31)]
+
+
+@pytest.mark.parametrize(
+    ("refusal", "requests", "message"),
+    [
+        ((503, "Sun, 06 Nov 1994 08:49:37 -0000"), 5, "busy.*503.*5 tries"),
+        ((429, "3600"), 1, "busy.*429.*wait of 3,600 seconds"),
+        ((403, "1"), 1, "403"),
+    ],
+)
+def test_retries_end(tmp_path, server, waits, refusal, requests, message):
+    server.refusals = [refusal] * 10
+    with pytest.raises(DatasetError, match=message):
+        datasets.load("brown")
+    assert (len(server.asked), waits) == (requests, [0] * (requests - 1))
+    assert not list((tmp_path / "cache").iterdir())
+
+
+def test_a_404_blames_the_name(tmp_path, server):
+    with pytest.raises(DatasetError, match=r"404.*network is fine.*name is wrong.*release 2\.16"):
+        datasets.load("ud:Englsh-EWT")
+    with pytest.raises(DatasetError, match=r"404.*network is fine.*moved.*brown\.zip in"):
+        datasets.load("brown")
+    assert len(server.asked) == 2
+    assert not list((tmp_path / "cache").iterdir())
+
+
+def test_each_release_is_downloaded_and_kept_apart(tmp_path, server):
+    for release in "2.15", "2.16":
+        files = {f"UD_English-EWT-r{release}/en_ewt-ud-test.conllu": conllu(release)}
+        server.files[EWT_URL.replace("2.16", release)] = zipped(files)
+    releases = {"@2.15": "2.15", "": "2.16", "@r2.15": "2.15", "@v2.16": "2.16"}
+    for suffix, release in releases.items():
+        assert first_words(datasets.load(f"ud:English-EWT{suffix}").test) == release
+    assert len(server.asked) == 2
+
+
+@pytest.mark.parametrize("place", ["UD_English-EWT-r2.1", "ud-treebanks-v2.1/UD_English-EWT"])
+def test_a_named_release_is_never_taken_from_another(tmp_path, server, place):
+    for other in "UD_English-EWT", "UD_English-EWT-r2.15", "ud-treebanks-v2.16/UD_English-EWT":
+        write(tmp_path / "data" / other, EWT)
+    with pytest.raises(DatasetError, match="404"):
+        datasets.load("ud:English-EWT@2.1", tmp_path / "data")
+    write(tmp_path / "data" / place, {"test.conllu": conllu("right")})
+    assert first_words(datasets.load("ud:English-EWT@2.1", tmp_path / "data").test) == "right"
+
+
+METADATA = "License: see below\n=== Machine-readable metadata ===\r\nLicense: CC BY-NC 4.0\r\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "licence"),
+    [
+        ({"README.md": METADATA, "LICENSE.txt": "Creative Commons BY-SA 3.0"}, "CC BY-NC 4.0"),
+        ({"README.txt": b"\xff\nLicense: GNU GPL 3.0\n"}, "GNU GPL 3.0"),
+        ({"README.md": "License:\nA", "LICENSE.txt": "CreativeCommons BY-SA 3.0"}, "CC BY-SA 3.0"),
+        ({"LICENSE.txt": "Attribution-NonCommercial-\nShareAlike 2.5 Generic"}, "CC BY-NC-SA 2.5"),
+        ({"LICENSE.txt": "Attribution 4.0 International"}, "CC BY 4.0"),
+        ({"LICENSE.txt": "http://creativecommons.org/licenses/by-nc-nd/4.0/"}, "CC BY-NC-ND 4.0"),
+        ({"LICENSE.txt": "Lesser General Public License For Linguistic Resources"}, "LGPL-LR"),
+        ({"LICENSE.txt": "Tags: CC BY 4.0. Texts: CC BY-NC 4.0."}, "see {cache}/LICENSE.txt"),
+        ({"LICENSE.txt": "Ask the authors."}, "see {cache}/LICENSE.txt"),
+        ({}, "see {publisher}/UD_English-EWT"),
+    ],
+)
+def test_a_download_knows_its_licence(tmp_path, server, files, licence):
+    server.files = {EWT_URL: zipped(below("UD_English-EWT-r2.16", EWT | files))}
+    assert datasets.cache_folder() == tmp_path / "cache"
+    cache = (tmp_path / "cache" / "ud_english-ewt-r2.16").as_posix()
+    expected = licence.format(cache=cache, publisher=universal.PUBLISHER)
+    assert datasets.find("ud:English-EWT").licence().replace("\\", "/") == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "licence"),
+    [
+        ("English-EWT", "CC BY-SA 4.0"),
+        ("Korean-GSD", "CC BY-SA 4.0"),
+        ("French-Sequoia", "LGPL-LR"),
+        *((name, "CC BY-NC-SA 3.0") for name in ("Hungarian-Szeged", "Tamil-TTB", "Turkish-IMST")),
+    ],
+)
+def test_the_real_licences(shared, name, licence):
+    assert datasets.find(f"ud:{name}").licence(shared) == licence
 
 
 def test_an_archive_cannot_write_outside_the_cache(tmp_path, server):
@@ -228,6 +336,7 @@ def test_wrong_names_are_refused_before_any_download(tmp_path, server):
         "browne": "choose from brown, conll2000",
         "brown:news": "does not have the variant",
         "ud": "as in ud:English-EWT",
+        "ud:English-EWT@latest": "as in ud:English-EWT@2.15",
         "ud:../English-EWT": "as in ud:English-EWT",
     }.items():
         with pytest.raises(OptionError, match=advice):
