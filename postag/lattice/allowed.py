@@ -1,6 +1,5 @@
 """The tags that a user allows: fixed by position, kept from a file, or listed in a lexicon."""
 
-import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
@@ -10,7 +9,7 @@ from postag.arrays import Ids, Mask
 from postag.errors import InputError, InputTypeError, OptionError
 from postag.text.batch import Batch
 from postag.text.corpus import UNTAGGED, Corpus
-from postag.text.strings import nfc
+from postag.text.strings import nfc, normalize
 from postag.text.vocabulary import number_strings
 
 TagChoice: TypeAlias = str | Collection[str]
@@ -83,7 +82,7 @@ def entry_for(word: str, lexicon: Lexicon) -> str | None:
     """The spelling under which the lexicon lists a word."""
     if word in lexicon:
         return word
-    spellings = () if word.isascii() else (nfc(word), unicodedata.normalize("NFD", word))
+    spellings = () if word.isascii() else (nfc(word), normalize("NFD", word))
     return next((spelling for spelling in spellings if spelling in lexicon), None)
 
 

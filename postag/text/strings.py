@@ -1,8 +1,11 @@
 """Many strings as spans of one UTF-8 buffer, so that kernels can read them."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from functools import partial
+from itertools import groupby
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +15,11 @@ from postag.arrays import Bytes, Offsets, read_only, starts_of
 
 SEPARATOR = "\0"
 FIRST_COMBINING_BYTE = 0xCC  # Text below U+0300 is in NFC whatever it holds.
+
+# Python sorts a run of combining marks in quadratic time, which is harmless up to this length.
+_LONG_RUN = 128
+# No mark is a word character. Only two word characters decompose to marks, both halfwidth katakana.
+_LONG_RUN_OF_MARKS = re.compile(rf"[\W\uff9e\uff9f]{{{_LONG_RUN},}}")
 
 
 class Strings(NamedTuple):
@@ -81,9 +89,33 @@ class Strings(NamedTuple):
             return self
         return Strings.of([nfc(string) for string in self.tolist()])
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return _unpickled, tuple(self)
+
+
+def _unpickled(data: Bytes, starts: Offsets, ends: Offsets) -> Strings:
+    """Pickle does not keep which arrays are read-only, and kernels are compiled for that."""
+    starts, ends = (np.require(offsets, requirements=["C", "W"]) for offsets in (starts, ends))
+    return Strings(read_only(data.view()), starts, ends)
+
 
 def nfc(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
+    return normalize("NFC", text)
+
+
+def normalize(form: Literal["NFC", "NFD", "NFKC", "NFKD"], text: str) -> str:
+    """`unicodedata.normalize` in linear time, however many combining marks a letter has."""
+    if len(text) >= _LONG_RUN and not text.isascii():
+        decompose = partial(unicodedata.normalize, "NFKD" if "K" in form else "NFD")
+        text = _LONG_RUN_OF_MARKS.sub(lambda run: _in_canonical_order(map(decompose, run[0])), text)
+    return unicodedata.normalize(form, text)
+
+
+def _in_canonical_order(decomposed: Iterable[str]) -> str:
+    """Sort each run of combining marks by combining class, keeping the order within a class."""
+    class_of = unicodedata.combining
+    runs = groupby("".join(decomposed), lambda character: class_of(character) > 0)
+    return "".join("".join(sorted(run, key=class_of)) for _, run in runs)
 
 
 def encode(text: str) -> bytes:
