@@ -27,7 +27,8 @@ class Describer:
     def __init__(self) -> None:
         self.members: dict[str, bytes] = {}
 
-    def describe(self, value: object) -> object:
+    def describe(self, value: object, field: str = "") -> object:
+        """`field` is the path to this value in the model, such as "HMMTagger.smoother"."""
         if isinstance(value, np.generic):
             value = value.item()
         if isinstance(value, float) and not math.isfinite(value):
@@ -43,23 +44,25 @@ class Describer:
             )
             return {"array": self._set_aside(buffer.getvalue(), "npy"), "type": value.dtype.str}
         if type(value) in _COLLECTIONS.values():
-            items = [self.describe(item) for item in value]  # type: ignore[attr-defined]
+            items = [self.describe(item, field) for item in value]  # type: ignore[attr-defined]
             ordered = sorted(items, key=json.dumps) if isinstance(value, set | frozenset) else items
             return {type(value).__name__: ordered}
         if type(value) is dict:
-            return {"dict": [[self.describe(k), self.describe(v)] for k, v in value.items()]}
-        return self._describe_object(value)
+            return {"dict": [[self.describe(x, field) for x in pair] for pair in value.items()]}
+        return self._describe_object(value, field)
 
-    def _describe_object(self, value: object) -> object:
+    def _describe_object(self, value: object, field: str) -> object:
         cls = type(value)
+        refusal = f"cannot save a {cls.__name__}" + (f" in {field}" if field else "")
         registries = [r for r in Registry.by_kind.values() if isinstance(value, r.base)]
-        arguments = _arguments(value, is_plugin=len(registries) > 1)
+        arguments = _arguments(value, len(registries) > 1, refusal)
         for registry in registries:
             if (name := registry.name_of(cls)) is not None:
-                fields = {key: self.describe(item) for key, item in arguments.items()}
+                owner = field or cls.__name__
+                fields = {k: self.describe(item, f"{owner}.{k}") for k, item in arguments.items()}
                 return {"kind": registry.kind, "name": name, "fields": fields}
         raise ModelFileError(
-            f"cannot save a {cls.__name__} until it has a name: "
+            f"{refusal} until it has a name: "
             f'put @postag.registries.{registries[-1].kind}.register("...") above the class'
         )
 
@@ -104,20 +107,23 @@ class Builder:
         return model
 
 
-def _arguments(value: object, is_plugin: bool) -> dict[str, Any]:
+def _arguments(value: object, is_plugin: bool, refusal: str) -> dict[str, Any]:
     """What builds the object again, if that is all of its state."""
     cls = type(value)
     fields = {field.name for field in attrs.fields(cls)} if attrs.has(cls) else set()
     own_init = next(base for base in cls.__mro__ if "__init__" in vars(base))
     is_declared = own_init is object or "__attrs_attrs__" in vars(own_init)
     cached = {name for name in dir(cls) if isinstance(getattr(cls, name, None), cached_property)}
-    if is_declared and getattr(value, "__dict__", {}).keys() <= fields | cached:
+    undeclared = [name for name in getattr(value, "__dict__", {}) if name not in fields | cached]
+    if undeclared and (is_plugin or attrs.has(cls)):
+        refusal += f", whose attribute {undeclared[0]!r} is not a field"
+    elif is_declared:
         if attrs.has(cls):
             return arguments_of(value)
         if is_plugin:
             return {}
     raise ModelFileError(
-        f"cannot save a {cls.__name__}: a model is made of classes under @attrs.frozen, whose "
+        f"{refusal}: a model is made of classes under @attrs.frozen, whose "
         "fields hold numbers, strings, bytes, arrays, and plain tuples, lists, sets and dicts"
     )
 
