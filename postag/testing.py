@@ -7,11 +7,12 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import pairwise, product
+from itertools import cycle, pairwise, product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
+import attrs
 import numpy as np
 
 from postag import storage
@@ -136,29 +137,36 @@ def check_decoder(decoder: type[Decoder] | Decoder, *, exact: bool = False) -> N
 
 
 def _checked_training(cls: type[Tagger], options: dict[str, Any]) -> Tagger:
-    rule = partial(_rule, cls)
+    rule, sentences = partial(_rule, cls), _corpus_for(cls)
 
     def train(corpus: TaggedSentences) -> Tagger:
         return cls.train(corpus, **options)
 
     with rule("return an instance of itself from train, and leave the corpus as it was"):
-        corpus = copy.deepcopy(_CORPUS)
+        corpus = copy.deepcopy(sentences)
         tagger = train(corpus)
         require(isinstance(tagger, cls), f"it returned {tagger!r:.80}")
-        require(corpus == _CORPUS, "the corpus changed")
-    with rule("take its tags from the corpus"):
-        known = Corpus.of(_CORPUS).tagset
-        require(set(tagger.tagset) <= set(known), f"it has {tagger.tagset!r:.80}, not {known}")
+        require(corpus == sentences, "the corpus changed")
     with rule("give one tag a word, unseen and empty words included"):
         expected = tagger.tag_many(_SENTENCES)
     with rule("learn the same again from a Corpus, and from sentences that can be read only once"):
-        _same(train(Corpus.of(_CORPUS)).tag_many(_SENTENCES), expected)
-        _same(train(iter(_CORPUS)).tag_many(_SENTENCES), expected)
+        _same(train(Corpus.of(sentences)).tag_many(_SENTENCES), expected)
+        _same(train(iter(sentences)).tag_many(_SENTENCES), expected)
     with rule("train on a single word"):
-        _same(train([[("hello", "X")]]).tag(["hello", "there"]), ["X", "X"])
+        train([sentences[-1]]).tag(["hello", "there"])
     with rule("stay as it is when another tagger is trained"):
         _same(tagger.tag_many(_SENTENCES), expected)
     return tagger
+
+
+def _corpus_for(cls: type[Tagger]) -> list[list[tuple[str, str]]]:
+    """The training corpus, in the class's own tags if it fixes them: it may refuse any others."""
+    field = attrs.fields_dict(cls).get("tagset") if attrs.has(cls) else None
+    fixed = field.default if field else getattr(cls, "tagset", None)
+    if not (isinstance(fixed, tuple) and fixed):
+        return _CORPUS
+    renamed = dict(zip(Corpus.of(_CORPUS).tagset, cycle(fixed)))
+    return [[(word, renamed[tag]) for word, tag in sentence] for sentence in _CORPUS]
 
 
 def _check_queries(tagger: LatticeTagger) -> None:

@@ -93,7 +93,6 @@ def test_a_broken_predict(method, rule):
     [
         (lambda cls, corpus: None, "return an instance"),
         (reverses, "the corpus changed"),
-        (lambda cls, corpus: cls(("NOUN",)), "take its tags from the corpus"),
         (lambda cls, corpus: cls(list(ByLength.train(corpus).tagset)), "tuple"),
         (reads_twice, "read only once"),
     ],
@@ -101,6 +100,32 @@ def test_a_broken_predict(method, rule):
 def test_a_broken_train(method, rule):
     with pytest.raises(ConformanceError, match=f"Broken must .*{rule}"):
         check_tagger(broken(ByLength, train=classmethod(method)))
+
+
+@attrs.frozen
+class FixedByDefault(ByLength):
+    tagset: tuple[str, ...] = ("NOUN", "VERB", "X")
+
+    @classmethod
+    def train(cls, corpus):
+        tagger = cls()
+        assert all(tag in tagger.tagset for sentence in corpus for _, tag in sentence)
+        return tagger
+
+
+@attrs.frozen
+class FixedInTheClass(postag.Tagger):
+    tagset = ("NUM", "X")
+    train = vars(FixedByDefault)["train"]
+
+    def predict(self, batch):
+        return np.array([not word.isdigit() for word in batch.words()], int)
+
+
+def test_a_tagger_with_a_fixed_tagset_passes():
+    check_tagger(FixedByDefault)
+    check_tagger(FixedInTheClass)
+    check_tagger(broken(ByLength, train=classmethod(lambda cls, corpus: cls(("NOUN", "VERB")))))
 
 
 def test_a_registered_tagger_must_survive_a_model_file(monkeypatch):
