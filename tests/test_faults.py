@@ -50,4 +50,4 @@ def test_it_runs_with_no_writable_cache(tmp_path):
     code = "import postag; print(postag.train('most-frequent', [[('a', 'X')]]).tag(['a']))"
     command = [sys.executable, "-c", code]
     assert subprocess.check_output(command, cwd=tmp_path, env=os.environ | homes) == b"['X']\n"
-    assert not list(tmp_path.rglob("*.nbi"))
+    assert not list(tmp_path.rglob("*.nbc"))

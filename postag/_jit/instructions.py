@@ -1,78 +1,47 @@
-"""Four processor instructions that Numba has no name for. Only compiled code can call them."""
+"""Four processor instructions that Numba has no name for. Only compiled code can call them.
+
+They come from `intrinsics` if those work with the installed Numba, and else from `portable`.
+"""
 
 from collections.abc import Callable
-from typing import Any, cast
+from contextlib import suppress
+from types import ModuleType
+from typing import Any
 
-from llvmlite import ir
-from numba import extending
-from numba.core import cgutils, types
+import numpy as np
 
-_intrinsic: Callable[[Any], Callable[..., Any]] = cast(Any, extending).intrinsic
+from postag._jit import portable
+from postag._jit.decorators import kernel
+from postag._jit.versions import IS_TESTED
+from postag.arrays import Bytes, Weights
 
-LANES = 8
-
-
-@_intrinsic
-def add_lanes(_: Any, target: Any, to: Any, source: Any, start: Any) -> Any:
-    """`target[to : to + LANES] += source[start : start + LANES]` as one instruction, for float32.
-
-    The compiler vectorises only loops that are much longer than a tagset.
-    """
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        lanes = ir.VectorType(ir.FloatType(), LANES)
-        into = _address(context, builder, signature.args[0], values[0], values[1], lanes)
-        added = _address(context, builder, signature.args[2], values[2], values[3], lanes)
-        total = builder.fadd(builder.load(into, align=4), builder.load(added, align=4))
-        builder.store(total, into, align=4)
-
-    return types.void(target, types.int64, source, types.int64), generate
+LANES = portable.LANES
 
 
-@_intrinsic
-def max_of_lanes(_: Any, array: Any, start: Any) -> Any:
-    """`array[start : start + LANES].max()` in a few instructions, for float32 without NaN."""
+def are_sound(instructions: ModuleType) -> bool:
+    """Compile and try each instruction of this module."""
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        lanes, word = ir.VectorType(ir.FloatType(), LANES), ir.IntType(32)
-        address = _address(context, builder, signature.args[0], values[0], values[1], lanes)
-        best = builder.load(address, align=4)
-        for distance in (4, 2, 1):
-            partners = ir.VectorType(word, LANES)([lane ^ distance for lane in range(LANES)])
-            other = builder.shuffle_vector(best, best, partners)
-            best = builder.select(builder.fcmp_ordered(">", other, best), other, best)
-        return builder.extract_element(best, word(0))
+    @kernel
+    def try_instructions(numbers: Weights, data: Bytes) -> tuple[float, int]:
+        instructions.prefetch(numbers, 0)
+        instructions.add_lanes(numbers, 0, numbers, LANES)
+        return instructions.max_of_lanes(numbers, 0), instructions.eight_bytes(data, 1)
 
-    return types.float32(array, types.int64), generate
+    found = try_instructions(np.arange(2 * LANES, dtype=np.float32), np.arange(9, dtype=np.uint8))
+    return found == (3 * LANES - 2, 0x0807060504030201)
 
 
-@_intrinsic
-def prefetch(_: Any, array: Any, index: Any) -> Any:
-    """Start to bring `array.flat[index]` from memory, and go on. Any index is safe."""
+def _implementation() -> ModuleType:
+    with suppress(Exception):
+        from postag._jit import intrinsics
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        address = _address(context, builder, signature.args[0], values[0], values[1], ir.IntType(8))
-        word = ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [address.type, word, word, word])
-        hint = cast(Any, cgutils).get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(hint, [address, word(0), word(3), word(1)])  # To read, to keep, as data.
-
-    return types.void(array, types.int64), generate
+        if IS_TESTED or are_sound(intrinsics):
+            return intrinsics
+    return portable
 
 
-@_intrinsic
-def eight_bytes(_: Any, data: Any, start: Any) -> Any:
-    """`data[start : start + 8]` as one little-endian number."""
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        address = _address(
-            context, builder, signature.args[0], values[0], values[1], ir.IntType(64)
-        )
-        return builder.load(address, align=1)
-
-    return types.uint64(data, types.int64), generate
-
-
-def _address(context: Any, builder: Any, kind: Any, array: Any, index: Any, item: Any) -> Any:
-    data = context.make_array(kind)(context, builder, array).data
-    return builder.bitcast(builder.gep(data, [index]), item.as_pointer())
+_chosen = _implementation()
+add_lanes: Callable[..., Any] = _chosen.add_lanes
+eight_bytes: Callable[..., Any] = _chosen.eight_bytes
+max_of_lanes: Callable[..., Any] = _chosen.max_of_lanes
+prefetch: Callable[..., Any] = _chosen.prefetch
