@@ -3,16 +3,21 @@
 import os
 import re
 import shutil
+import signal
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO, TypeAlias
+from typing import BinaryIO, NoReturn, TypeAlias
 
 from postag.errors import OutputError
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
 _DRAFT_STEM = 50  # Characters of a file's name, so that its draft's name is never too long.
+
+_temporary_paths: set[Path] = set()
+if hasattr(os, "register_at_fork"):  # A child that is terminated must spare its parent's files.
+    os.register_at_fork(after_in_child=_temporary_paths.clear)
 
 
 def check_writable(path: FilePath, inputs: Iterable[FilePath] = ()) -> None:
@@ -27,10 +32,8 @@ def check_writable(path: FilePath, inputs: Iterable[FilePath] = ()) -> None:
     if target.exists() and not os.access(target, os.W_OK):
         raise OutputError(f"{path}: cannot write: the file is read-only")
     if not _is_stream(path):
-        with _blaming(path):
-            probe = _beside(target)
+        with _blaming(path), temporary(_beside(target)) as probe:
             probe.touch(exist_ok=False)
-            probe.unlink()
 
 
 @contextmanager
@@ -43,8 +46,7 @@ def replacing(path: FilePath) -> Iterator[BinaryIO]:
                 yield file
             return
         target = Path(os.path.realpath(path))
-        draft = _beside(target)
-        try:
+        with temporary(_beside(target)) as draft:
             with draft.open("xb") as file:
                 if target.exists():
                     shutil.copymode(target, draft)
@@ -52,8 +54,27 @@ def replacing(path: FilePath) -> Iterator[BinaryIO]:
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def temporary(path: Path) -> Iterator[Path]:
+    """Remove this file or folder when the block ends, or if SIGTERM ends the process first."""
+    with ExitStack() as stack:
+        # By default SIGTERM runs no `finally`. A program's own handler is left in charge.
+        if signal.getsignal(signal.SIGTERM) is signal.SIG_DFL:
+            with suppress(ValueError):  # Only the main thread can set a handler.
+                signal.signal(signal.SIGTERM, _terminate)
+                stack.callback(_restore_sigterm)
+        stack.callback(_temporary_paths.discard, path)
+        stack.callback(_remove, path)
+        _temporary_paths.add(path)
+        yield path
+
+
+def remove_temporary_paths() -> None:
+    """Clean up for every open `temporary` block, in a process that is about to end abruptly."""
+    for path in _temporary_paths.copy():
+        _remove(path)
 
 
 def remove_drafts(folder: Path, names: Iterable[str]) -> None:
@@ -62,6 +83,25 @@ def remove_drafts(folder: Path, names: Iterable[str]) -> None:
     for path in folder.iterdir():
         if (draft := re.fullmatch(r"\.(.+)\.[0-9a-f]{8}\.part", path.name)) and draft[1] in stems:
             path.unlink(missing_ok=True)
+
+
+def _remove(path: Path) -> None:
+    shutil.rmtree(path, ignore_errors=True)
+    with suppress(OSError):
+        path.unlink()
+
+
+def _terminate(number: int, frame: object) -> NoReturn:
+    remove_temporary_paths()
+    signal.signal(number, signal.SIG_DFL)
+    signal.raise_signal(number)
+    os._exit(128 + number)  # The first process of a container is immune to the default action.
+
+
+def _restore_sigterm() -> None:
+    if signal.getsignal(signal.SIGTERM) is _terminate:
+        with suppress(ValueError):  # A generator may be closed by another thread.
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
 def _is_stream(path: FilePath) -> bool:

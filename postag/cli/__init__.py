@@ -18,6 +18,7 @@ from typing import Any, NoReturn
 import click
 
 from postag.cli.printing import say
+from postag.cli.signals import stopping_on_signals
 from postag.errors import PostagError
 
 COMMANDS = {
@@ -34,6 +35,7 @@ COMMANDS = {
     "pmi": ("postag.cli.pmi", "List the words that go together."),
     "info": ("postag.cli.info", "Describe a model."),
     "list": ("postag.cli.listing", "List the taggers, formats and all else that has a name."),
+    "compile": ("postag.cli.compile", "Compile every kernel ahead of time."),
 }
 
 FAILED, INTERRUPTED, PIPE_CLOSED = 1, 130, 141
@@ -97,14 +99,15 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    try:
-        cli.main(arguments, "postag", obj=_PROGRAM)
-    finally:
+    with stopping_on_signals():
         try:
-            sys.stdout.flush()
-        except OSError:  # Python would report it again on its way out.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        gc.freeze()  # Collecting Numba's objects at exit takes longer than tagging a page.
+            cli.main(arguments, "postag", obj=_PROGRAM)
+        finally:
+            try:
+                sys.stdout.flush()
+            except OSError:  # Python would report it again on its way out.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            gc.freeze()  # Collecting Numba's objects at exit takes longer than tagging a page.
 
 
 def _run_announcing_compilation(run: Any, /, **arguments: Any) -> Any:
