@@ -33,7 +33,7 @@ CHANGES = {
     "a new version alone": "numba.__version__ = '99.0.0'",
     "names removed": """
 from numba.core import caching, compiler, cpu
-del caching.FunctionCache, compiler.CompileResult._reduce
+del caching.Cache._load_overload, compiler.CompileResult._reduce
 del cpu.CPUTargetOptions.__mro__[1].no_cfunc_wrapper
 sys.modules["numba.experimental.structref"] = None
 """,
