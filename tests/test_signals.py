@@ -95,6 +95,12 @@ def test_a_command_stops_where_python_cannot_raise(work, code, tmp_path):
     assert outcome(process, tmp_path) == (code, b"", {"out.txt": "old"})
 
 
+def test_the_watchdog_takes_no_descriptor_that_a_user_might_name(tmp_path):
+    work = "replacing('/dev/fd/4').__enter__()"
+    code, errors, _ = outcome(start(["-c", PROGRAM.format(work=work)], tmp_path), tmp_path)
+    assert (code, errors) == (1, b"postag: error: /dev/fd/4: cannot write: Bad file descriptor\n")
+
+
 def test_sigterm_during_a_save_from_python_leaves_no_draft(tmp_path):
     code = (
         "import os, signal, postag; tagger = postag.train('most-frequent', [[('a', 'X')]]);"

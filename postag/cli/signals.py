@@ -27,7 +27,7 @@ def stopping_on_signals() -> Iterator[None]:
     stops = [getattr(signal, name, None) for name in ("SIGINT", "SIGTERM", "SIGHUP")]
     # A signal that is ignored, as under nohup, stays ignored.
     numbers = [n for n in stops if n is not None and signal.getsignal(n) in _DEFAULT_HANDLERS]
-    receiver, sender = socket.socketpair()
+    receiver, sender = map(_renumbered, socket.socketpair())
     sender.setblocking(False)
     finished = threading.Event()
     watchdog = threading.Thread(target=_watch, args=(receiver, numbers, finished), daemon=True)
@@ -48,6 +48,16 @@ def stopping_on_signals() -> Iterator[None]:
         for number in numbers:
             stack.callback(signal.signal, number, signal.signal(number, signal.default_int_handler))
         yield
+
+
+def _renumbered(end: socket.socket) -> socket.socket:
+    """Keep off descriptors 0 to 9, which a user may name by mistake, as in `-o /dev/fd/3`."""
+    if sys.platform == "win32":
+        return end
+    import fcntl
+
+    with end:
+        return socket.socket(fileno=fcntl.fcntl(end, fcntl.F_DUPFD_CLOEXEC, 10))
 
 
 def _watch(receiver: socket.socket, numbers: list[int], finished: threading.Event) -> None:

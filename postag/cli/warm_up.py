@@ -95,8 +95,8 @@ def warm_up(program: click.Group) -> None:
             name, *arguments = shlex.split(line)
             command = program.get_command(click.Context(program), name)
             assert command is not None
-            with suppress(MissingExtraError):
-                command.main(arguments, name, standalone_mode=False)
+            with suppress(MissingExtraError), command.make_context(name, arguments) as context:
+                command.invoke(context)
         _query()
 
 
