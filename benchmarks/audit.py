@@ -1,6 +1,5 @@
 """How many planted slips an audit finds, and how long cross-validation takes."""
 
-import attrs
 import numpy as np
 
 import postag
@@ -19,7 +18,7 @@ def with_swapped_tags(corpus, seed):
     for token in random.choice(ambiguous, corpus.n_tokens // 100, replace=False):
         seen = map(corpus.tagset.index, counts.of_word(corpus.batch.strings.at(token)))
         tags[token] = random.choice([tag for tag in seen if tag != tags[token]])
-    return attrs.evolve(corpus, tags=tags)
+    return corpus.with_tags(tags, corpus.tagset)
 
 
 def swapped_in_top(corpus, tagger, seed):

@@ -14,7 +14,7 @@ import attrs
 import postag
 from benchmarks.common import FOLDER, best_seconds, print_table, ud_file
 from postag.parsing import CKYParser, Grammar, read_trees
-from postag.text.tokenizer import default_tokenizer
+from postag.tokenizers.base import default_tokenizer
 
 TAGGERS = ["most-frequent", "hmm-laplace", "hmm-mle", "hmm", "crf"]
 FORMATS = ["tokens", "word/TAG", "conllu", "conll", "tsv", "csv", "jsonl", "trees"]

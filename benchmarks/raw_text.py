@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import postag
 from benchmarks.common import best_seconds, print_table, ud_file
-from postag.text.rules import EnglishTokenizer, UniversalTokenizer
+from postag.tokenizers.rules import EnglishTokenizer, UniversalTokenizer
 
 OTHERS = ["hungarian_szeged", "korean_gsd", "tamil_ttb", "turkish_imst", "wolof_wtb"]
 

@@ -63,8 +63,8 @@ if TYPE_CHECKING:
     from postag.text.batch import Batch as Batch
     from postag.text.corpus import Corpus as Corpus
     from postag.text.corpus import TaggedSentences as TaggedSentences
-    from postag.text.tokenizer import Token as Token
-    from postag.text.tokenizer import Tokenizer as Tokenizer
+    from postag.tokenizers.base import Token as Token
+    from postag.tokenizers.base import Tokenizer as Tokenizer
 
 _SUBMODULES = (
     "collocations",
@@ -105,7 +105,7 @@ _NAMES_BY_MODULE = {
     "taggers.word_counts": ["WordCounts"],
     "text.batch": ["Batch"],
     "text.corpus": ["Corpus", "TaggedSentences"],
-    "text.tokenizer": ["Token", "Tokenizer"],
+    "tokenizers.base": ["Token", "Tokenizer"],
 }
 _MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}
 

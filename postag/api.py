@@ -11,7 +11,7 @@ from postag.taggers.base import Tagger, taggers
 from postag.taggers.options import check_options
 from postag.text.batch import names_of
 from postag.text.corpus import TaggedSentences
-from postag.text.tokenizer import Token, Tokenizer, default_tokenizer, tokenizers, tokens_of
+from postag.tokenizers.base import Token, Tokenizer, default_tokenizer, tokenizers, tokens_of
 
 if TYPE_CHECKING:
     from postag.taggers.crf.tagger import CRFTagger
@@ -62,8 +62,8 @@ def tag(
             'postag.load("en").tag(words) takes a list of words'
         )
     tagger = model if isinstance(model, Tagger) else load(model)
-    batch = tokenizers.instance(tokenizer or default_tokenizer()).batch(text)
-    return tokens_of(batch, names_of(tagger.tag_batch(batch), tagger.tagset))
+    found = tokenizers.instance(tokenizer or default_tokenizer()).segment(text)
+    return tokens_of(found, names_of(tagger.tag_batch(found.words), tagger.tagset))
 
 
 @cache

@@ -8,7 +8,7 @@ from postag.smoothers.base import smoothers
 from postag.taggers.base import taggers
 from postag.taggers.crf.word_features import word_features
 from postag.taggers.hmm.unseen import unseen_word_models
-from postag.text.tokenizer import tokenizers
+from postag.tokenizers.base import tokenizers
 
 __all__ = [
     "datasets",

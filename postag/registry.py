@@ -17,7 +17,7 @@ HOMES = {
     "decoders": "postag.decoders.base",
     "unseen_word_models": "postag.taggers.hmm.unseen",
     "word_features": "postag.taggers.crf.word_features",
-    "tokenizers": "postag.text.tokenizer",
+    "tokenizers": "postag.tokenizers.base",
     "formats": "postag.formats",
     "datasets": "postag.datasets",
 }

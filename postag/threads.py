@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from numbers import Integral
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import TypeVar
 
 from postag.errors import OptionError
@@ -36,12 +36,16 @@ def _threaded_map(
 
 
 def arrivals(
-    items: Iterable[Item], limit: int, size: Callable[[Item], int] = lambda item: 1
+    items: Iterable[Item],
+    limit: int,
+    size: Callable[[Item], int] = lambda item: 1,
+    pause: float | None = None,
 ) -> Iterator[list[Item]]:
     """Group whatever `items` has produced so far, up to a total `size` of about `limit`.
 
     A thread reads ahead by one group, so a fast source gives full groups and a slow one gives each
-    item as it comes. An error in the source is raised after the items before it.
+    item as it comes. An error in the source is raised after the items before it. A wait of
+    more than `pause` seconds gives one empty group.
     """
     arrived: SimpleQueue[tuple[Item] | BaseException | None] = SimpleQueue()
     room: SimpleQueue[int] = SimpleQueue()
@@ -65,7 +69,11 @@ def arrivals(
     try:
         while True:
             group: list[Item] = []
-            message = arrived.get()
+            try:
+                message = arrived.get(timeout=pause)
+            except Empty:
+                yield []
+                message = arrived.get()
             while isinstance(message, tuple):
                 group += message
                 if arrived.empty():

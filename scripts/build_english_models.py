@@ -10,14 +10,12 @@ import re
 import sys
 from pathlib import Path
 
-import attrs
-
 import postag
 from postag.datasets.nltk_data import PUBLISHER
 from postag.taggers.crf.student import train_student
 from postag.taggers.distillation import label
-from postag.text.corpus import renumber
-from postag.text.tokenizer import default_tokenizer
+from postag.text.layer import renumber
+from postag.tokenizers.base import default_tokenizer
 
 MODELS = Path(postag.__file__).parent / "models"
 MEGABYTES = {"en": 9.5, "en-penn": 6}  # A larger en-penn is no better on the development data.
@@ -59,7 +57,7 @@ def not_among(sentences, held_out, exact_below=0):
 def column_of(corpus, index):
     names = [tag.split()[index] for tag in corpus.tagset]
     tagset = tuple(dict.fromkeys(names))
-    return attrs.evolve(corpus, tags=renumber(corpus.tags, names, tagset), tagset=tagset)
+    return corpus.with_tags(renumber(corpus.tags, names, tagset), tagset)
 
 
 def partly_lower_case(corpus):

@@ -9,8 +9,8 @@ import click
 from rich.cells import cell_len
 
 from postag.escaping import visible
-from postag.formats.base import Chunk, Format, confidences_of, n_best_of
-from postag.text.corpus import Corpus
+from postag.formats import Chunk, Format
+from postag.text.corpus import CONFIDENCE, Corpus
 
 COLOURS = ("cyan", "green", "yellow", "magenta", "red", "bright_blue", "bright_green")
 GAP = 2
@@ -26,8 +26,8 @@ class AlignedFormat(Format):
         raise chunk.error("aligned text is for people to read", chunk.line)
 
     def write(self, corpus: Corpus) -> str:
-        confidences, lists = confidences_of(corpus), n_best_of(corpus)
-        percents = [] if confidences is None else [f"{p:.0%}" for p in confidences]
+        confidences = corpus.layer(CONFIDENCE).tolist() if CONFIDENCE in corpus.layers else []
+        percents, lists = [f"{float(p or 0):.0%}" for p in confidences], corpus.n_best
         blocks: list[str] = []
         for index, (pairs, sure) in enumerate(
             zip(corpus, corpus.batch.split(percents), strict=True)

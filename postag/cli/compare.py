@@ -1,13 +1,13 @@
 """`postag compare`."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 import click
 
 from postag.cli import options, reporting
-from postag.cli.reading import gold_reader, with_reader
+from postag.cli.reading import read_gold, with_reader
 from postag.errors import OptionError
 
 if TYPE_CHECKING:
@@ -78,9 +78,8 @@ def command(
 
     grids = _grids(names or (() if models else DEFAULT_TAGGERS), assignments)
     loaded = {model: load(model) for model in models}
-    if loaded and (test or dev):
-        reader = gold_reader(reader, loaded[models[0]].tagset, test or dev)
-    splits = _splits(train, test, dev, cache(reader.corpus))
+    read = partial(read_gold, reader, loaded[models[0]].tagset) if loaded else reader.corpus
+    splits = _splits(train, test, dev, cache(read))
     for name in datasets:
         parts = load_dataset(name, column=reader.column)
         splits[name] = Split(parts.train, parts.test, parts.dev)

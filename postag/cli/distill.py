@@ -6,7 +6,7 @@ import click
 
 from postag.cli import options
 from postag.cli.printing import say
-from postag.cli.reading import gold_reader, with_reader
+from postag.cli.reading import read_gold, with_reader
 
 if TYPE_CHECKING:
     from postag.formats import Reader
@@ -46,8 +46,8 @@ def command(
 
     check_model_output(output, [teacher, *expand([*files, *untagged, *dev])])
     model = postag.load(teacher)
-    reader = gold_reader(reader, model.tagset, files)
-    gold, held_out = reader.corpus(files), reader.corpus(dev) if dev else None
+    gold = read_gold(reader, model.tagset, files)
+    held_out = read_gold(reader, model.tagset, dev) if dev else None
     batches = read_batches(untagged, encoding=reader.encoding, tokenizer=reader.tokenizer)
     text = postag.Batch.concatenate(list(batches))
     folder = checkpoints or f"{output}.labels"

@@ -6,7 +6,7 @@ import click
 from click.core import ParameterSource
 
 from postag.cli import options, reporting
-from postag.cli.reading import gold_reader, with_reader
+from postag.cli.reading import read_gold, with_reader
 from postag.files import check_writable
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ def command(
         result = evaluate_predictions(guesses, gold, reader.corpus(train) if train else None)
     else:
         tagger = load(model)
-        result = evaluate(tagger, gold_reader(reader, tagger.tagset, files).corpus(files))
+        result = evaluate(tagger, read_gold(reader, tagger.tagset, files))
     if html is not None:
         title = f"{', '.join(predicted[:3]) or model} on {', '.join(files[:3])}"
         reporting.write_text(html, result.html(title))

@@ -29,7 +29,7 @@ def command(
     from postag.api import load
     from postag.evaluation import explain
     from postag.formats.base import items_of
-    from postag.text.tokenizer import default_tokenizer
+    from postag.tokenizers.base import default_tokenizer
 
     sentence = " ".join(text)
     if tokens:

@@ -80,7 +80,7 @@ def reader_of(
 ) -> "Reader":
     """The reader that the options of these names ask for."""
     from postag.formats import Reader
-    from postag.text.tokenizer import tokenizers
+    from postag.tokenizers.base import tokenizers
 
     splitter = tokenizers[tokenizer]() if tokenizer else None
     return Reader(

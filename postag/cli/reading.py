@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import wraps
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from postag.cli import options
@@ -10,6 +9,7 @@ from postag.cli.printing import say
 
 if TYPE_CHECKING:
     from postag.formats import Reader
+    from postag.text.corpus import Corpus
 
 _READER_FIELDS = ("format", "column", "word_column", "encoding", "tokenizer")
 
@@ -29,20 +29,13 @@ def with_reader(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-def gold_reader(reader: "Reader", tagset: Sequence[str], files: Sequence[str]) -> "Reader":
-    """Unless --column says otherwise, read the CoNLL-U column that `postag tag` would fill."""
-    import attrs
+def read_gold(reader: "Reader", tagset: Sequence[str], files: Sequence[str]) -> "Corpus":
+    """Unless --column says otherwise, the main layer is the one with the model's kind of tag."""
+    from postag.taggers.target import gold_layer
 
-    from postag.formats.sources import expand
-    from postag.formats.tagsets import column_for
-
-    first = expand(files)[0]
-    if reader.column or not Path(first).is_file():  # A pipe can be read only once.
-        return reader
-    head = next(attrs.evolve(reader, tagset=None).pieces(first))
-    if head.format.name != "conllu":
-        return reader
-    column = column_for(tagset, head.read().tagset)
-    if column != "upos":
-        say(f"reading the {column} column, which suits the model's tags; --column names another")
-    return attrs.evolve(reader, column=column)
+    corpus = reader.corpus(files)
+    name = corpus.main if reader.column else gold_layer(corpus, tagset)
+    if name == corpus.main:
+        return corpus
+    say(f"reading the {name} column, which suits the model's tags; --column names another")
+    return corpus.with_main(name)

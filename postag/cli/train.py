@@ -7,7 +7,7 @@ import click
 
 from postag.cli import options
 from postag.cli.printing import counted, say
-from postag.cli.reading import gold_reader, with_reader
+from postag.cli.reading import read_gold, with_reader
 from postag.errors import OptionError
 
 if TYPE_CHECKING:
@@ -48,10 +48,10 @@ def command(
     import postag
     from postag.cli.outputs import check_model_output
     from postag.formats import read_batches, read_lexicon
-    from postag.formats.slips import tag_slips
     from postag.formats.sources import expand
     from postag.taggers.base import taggers
     from postag.taggers.options import check_options, parse_options
+    from postag.taggers.tag_typos import tag_typos
 
     if start and (name or assignments or dev or lexicon):
         raise click.UsageError("--from keeps the model's own tagger, options and lexicon")
@@ -66,12 +66,11 @@ def command(
         chosen["dev"] = reader.corpus(dev)
     if lexicon:
         chosen["lexicon"] = read_lexicon(lexicon, reader.encoding)
-    if old:
-        reader = gold_reader(reader, old.tagset, files)
 
-    corpus, began = reader.corpus(files), time.perf_counter()
-    for slip in tag_slips(corpus):
-        say(f"warning: {slip}")
+    corpus = read_gold(reader, old.tagset, files) if old else reader.corpus(files)
+    began = time.perf_counter()
+    for typo in tag_typos(corpus):
+        say(f"warning: {typo}")
     listed = {tag for tags in chosen["lexicon"].values() for tag in tags} if lexicon else set()
     if strange := sorted(listed - set(corpus.tagset)):
         names = ", ".join(map(repr, strange[:_TAGS_SHOWN])) + ", ..." * (len(strange) > _TAGS_SHOWN)

@@ -3,7 +3,6 @@
 import math
 from typing import TypedDict
 
-import attrs
 import numpy as np
 
 from postag.arrays import Mask
@@ -70,4 +69,4 @@ def _evaluation(
 
 def _only(corpus: Corpus, chosen: Mask) -> Corpus:
     """The corpus with no tag on the other tokens."""
-    return attrs.evolve(corpus, tags=np.where(chosen, corpus.tags, np.int32(UNTAGGED)))
+    return corpus.with_tags(np.where(chosen, corpus.tags, np.int32(UNTAGGED)), corpus.tagset)

@@ -14,7 +14,8 @@ from postag.evaluation.recipes import Recipe
 from postag.evaluation.scoring import gold_corpus
 from postag.evaluation.tables import Table, Tabulated
 from postag.taggers.base import Tagger
-from postag.text.corpus import UNTAGGED, Corpus, TaggedSentences, renumber
+from postag.text.corpus import UNTAGGED, Corpus, TaggedSentences
+from postag.text.layer import renumber
 from postag.text.vocabulary import number_strings
 
 REACH = 3  # Words of context on each side, which must fit in a row of a table.

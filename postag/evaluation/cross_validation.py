@@ -15,7 +15,8 @@ from postag.evaluation.scoring import gold_corpus
 from postag.progress import progress
 from postag.taggers.base import Tagger
 from postag.taggers.word_counts import WordCounts
-from postag.text.corpus import UNTAGGED, Corpus, TaggedSentences, renumber
+from postag.text.corpus import UNTAGGED, Corpus, TaggedSentences
+from postag.text.layer import renumber
 from postag.threads import ordered_map
 
 Result = TypeVar("Result")

@@ -23,7 +23,8 @@ from postag.evaluation.tables import Table, Tabulated, percent
 from postag.taggers.base import Tagger
 from postag.taggers.word_counts import WordCounts
 from postag.text.batch import names_of
-from postag.text.corpus import UNTAGGED, Corpus, renumber
+from postag.text.corpus import UNTAGGED, Corpus
+from postag.text.layer import renumber
 from postag.text.vocabulary import number_strings
 
 LISTED_TAGS = 50  # Room for the whole Penn Treebank tagset.

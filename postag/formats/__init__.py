@@ -1,6 +1,7 @@
-"""Files in and out, one module a format."""
+"""Files in and out. `builtin` has the formats, and the modules here are what they share."""
 
-from postag.formats.base import Chunk, Format, formats
+from postag.formats.base import Format, formats
+from postag.formats.chunk import Chunk
 from postag.formats.lexicon import read_lexicon
 from postag.formats.reading import Reader, read_batches, read_corpus
 from postag.formats.rewriting import convert

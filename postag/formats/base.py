@@ -3,79 +3,30 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self, TypeAlias
+from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING, ClassVar, Self, TypeAlias
 
 import attrs
 import numpy as np
 
-from postag.arrays import Bytes, Floats, Offsets
-from postag.errors import InputError, OutputError
+from postag.errors import OutputError
+from postag.files import FilePath
+from postag.formats.chunk import Chunk
+from postag.formats.sources import read_blocks
 from postag.registry import Registry
-from postag.text.corpus import UNTAGGED, Corpus, Origin, TaggedSentences
+from postag.text.corpus import TAG, Corpus, TaggedSentences
+from postag.text.layer import NO_VALUE
+from postag.text.verbatim import Verbatim
 
 if TYPE_CHECKING:
-    from postag.text.tokenizer import Tokenizer
-
-NO_TAG = "_"
-"""What stands in a file for the tag of a word that is not annotated."""
+    from postag.tokenizers.base import Tokenizer
 
 WHITE_SPACE = " \t\n\r\v\f"
 
 items_of: Callable[[str], list[str]] = re.compile(r"\S+", re.ASCII).findall
 """`str.split`, at `WHITE_SPACE` only."""
 
-NBest: TypeAlias = list[tuple[list[str], float]]
-"""The best ways to tag one sentence, each with its probability."""
-
-
-class Chunk(NamedTuple):
-    """Whole sentences of a file from its line `line` on, in UTF-8 and with "\\n" for line ends."""
-
-    data: bytes
-    path: str = "text"
-    line: int = 1
-    has_bom: bool = False
-    """Whether the file starts with a BOM, which is never in `data`."""
-
-    @classmethod
-    def of(cls, text: str, path: str = "text") -> "Chunk":
-        """Text that comes from no file."""
-        try:
-            return cls(text.replace("\r\n", "\n").replace("\r", "\n").encode(), path)
-        except UnicodeError:
-            raise InputError("this is not UTF-8", path) from None
-
-    @property
-    def text(self) -> str:
-        return self.data.decode()
-
-    @property
-    def array(self) -> Bytes:
-        return np.frombuffer(self.data, np.uint8)
-
-    def lines(self) -> Iterator[tuple[int, str]]:
-        """Each line with its number, and without its end."""
-        return enumerate(self.text.removesuffix("\n").split("\n") if self.data else [], self.line)
-
-    def error(self, cause: str, line: int) -> InputError:
-        return InputError(cause, self.path, int(line))
-
-    def origin(self, lines: Sequence[int] | Offsets) -> Origin:
-        """The origin of tokens that were found on these lines."""
-        return Origin.in_file(self.path, np.asarray(lines, np.int64))
-
-    def origin_of_lines(self, line_starts: Offsets) -> Origin:
-        """The origin of all the tokens, given the first token of each line."""
-        lengths = np.diff(line_starts)
-        return self.origin(np.repeat(np.arange(len(lengths)) + self.line, lengths))
-
-
-@attrs.frozen(eq=False, repr=False)
-class ScoredCorpus(Corpus):
-    """A tagger's output, with the probability of each tag or with each sentence's best paths."""
-
-    confidences: Floats | None = None
-    n_best: list[NBest] | None = None
+Write: TypeAlias = Callable[[bytes], object]
 
 
 @attrs.frozen(kw_only=True)
@@ -94,18 +45,22 @@ class Format(ABC):
     is_styled: ClassVar[bool] = False
     """Whether it writes a terminal's escape codes itself. Others' are spelled out there."""
 
-    ends_at_pause: ClassVar[bool] = False
-    """Whether a sentence also ends with the line after which a pipe falls silent."""
-
-    is_table: ClassVar[bool] = False
-    """Whether it is a `TableFormat`, which this tells without importing that."""
+    is_text: ClassVar[bool] = True
 
     holds: ClassVar[frozenset[str]] = frozenset({"tags"})
-    """What can be written, of "tags" and the fields of a `ScoredCorpus`."""
+    """What can be written: "tags", any other "layers", "confidences" and "n_best" lists."""
 
     column: str | None = None
     word_column: str | None = None
-    tokenizer: "Tokenizer | None" = None
+    tokenizer: "Tokenizer | None" = attrs.field(default=None, eq=False)
+    is_settled: bool = attrs.field(default=True, eq=False)
+    """False if lines after those that `fitted` has seen could change how the file is read."""
+
+    has_bom: bool | None = False
+    """Whether its output starts with a BOM. `None` gives one to a file, and none to a pipe."""
+
+    n_written: int = attrs.field(default=0, eq=False)
+    """How many sentences the output has before those that `write` is given."""
 
     @abstractmethod
     def read(self, chunk: Chunk) -> TaggedSentences:
@@ -116,33 +71,74 @@ class Format(ABC):
         raise OutputError(f"the format {self.name} is for reading only; choose another")
 
     def retag(self, chunk: Chunk, corpus: Corpus) -> str | bytes:
-        """`chunk` again, with the tags of `corpus`, which has the words that were read from it."""
+        """`write`, for a corpus that was read from `chunk`, of which a plug-in may keep more."""
         return self.write(corpus)
 
-    def header(self, scores: Sequence[str] = ()) -> str:
-        """What a file has above the first thing written."""
-        return ""
+    @property
+    def name(self) -> str:
+        return formats.name_of(type(self)) or type(self).__name__
+
+    @classmethod
+    def blocks(cls, path: FilePath, encoding: str | None, size: int) -> Iterator[bytes]:
+        """The text of a file, as `read_blocks` gives it."""
+        return read_blocks(path, encoding, size, shows_bom=True)
 
     def fitted(self, head: Chunk) -> Self:
         """This format, set up for the file that starts with `head`."""
         return self
 
-    def for_tags(self, tagset: Sequence[str], head: Chunk | None, by_model: bool) -> Self:
-        """This format, set up to write these tags, into `head`'s file if there is one."""
-        return self
-
-    def require_tags(self, head: Chunk) -> None:
-        """Refuse the file that starts with `head` if its tags would be overlooked."""
-        return
-
-    def cut(self, chunk: Chunk) -> int:
-        """Where the last sentence that is surely whole ends, or 0."""
+    def cut(self, chunk: Chunk, is_paused: bool = False) -> int:
+        """Where the last sentence that is surely whole ends, or 0. A pipe may have paused here."""
         found = chunk.data.rfind(self.sentence_end)
         return found + len(self.sentence_end) if found >= 0 else 0
 
+    def missing_end(self, data: bytes) -> bytes:
+        """The line ends that a file still needs, before another sentence can follow it."""
+        wanted = len(self.sentence_end) - len(self.sentence_end.rstrip(b"\n"))
+        found = len(data[-wanted:]) - len(data[-wanted:].rstrip(b"\n"))
+        return b"\n" * (wanted - found) if data else b""
+
+    def require_tags(self, head: Chunk) -> None:
+        """Refuse the file that starts with `head` if it is not clear where its tags are."""
+        return
+
     @property
-    def name(self) -> str:
-        return formats.name_of(type(self)) or type(self).__name__
+    def extras(self) -> str:
+        """What the file has beside words and layers, which only this format can write again."""
+        return ""
+
+    def for_source(self, source: "Format") -> "Format":
+        """This format, laid out as far as it can be like the file that `source` was fitted to."""
+        return source if type(source) is type(self) else self
+
+    def for_corpora(self, samples: Sequence[Corpus]) -> Self:
+        """This format, set up to write the layers that these corpora have."""
+        return self
+
+    def new_layer(self, kind: str, corpus: Corpus) -> str | None:
+        """A name for tags of a `kind` such as "upos", or `None` if they would displace others."""
+        if "layers" not in self.holds and self.verbatim_of(corpus):
+            return None
+        usual = [kind, f"{kind}2"] if corpus.main in corpus.columns else [corpus.main, TAG]
+        return next((name for name in usual if name not in corpus.columns), None)
+
+    def header(self) -> str:
+        return ""
+
+    def footer(self) -> str:
+        return ""
+
+    def sink(self, write: Write, inputs: Sequence[str]) -> AbstractContextManager[Write]:
+        """What takes the text that was made from the files `inputs`, and passes on the bytes."""
+        return nullcontext(write)
+
+    def verbatim_of(self, corpus: Corpus) -> Verbatim | None:
+        """The uninterpreted text of a corpus, if it came from a file that this format can redo."""
+        source = source_of(corpus)
+        return corpus.verbatim if source and self.redoes(source) else None
+
+    def redoes(self, source: "Format") -> bool:
+        return type(source) is type(self)
 
     def check_words(self, corpus: Corpus, forbidden: str) -> None:
         """Refuse to write a word that is empty or has a `forbidden` ASCII character."""
@@ -154,13 +150,13 @@ class Format(ABC):
             word = corpus.batch.written.at(min(faulty))
             raise self.refusal(f"the word {word[:40]!r}", corpus, min(faulty))
 
-    def tag_names(self, corpus: Corpus, forbidden: str) -> list[str]:
-        """The tags as they are written, to be indexed by `corpus.tags`: `NO_TAG` comes last."""
-        faulty = re.compile(f"\\A *{NO_TAG}? *\\Z|[{re.escape(forbidden)}]")
-        for tag in filter(faulty.search, corpus.tagset):
-            for token in np.flatnonzero(corpus.tags == corpus.tagset.index(tag))[:1]:
-                raise self.refusal(f"the tag {tag[:40]!r}", corpus, int(token))
-        return [*corpus.tagset, NO_TAG]
+    def check_values(self, corpus: Corpus, name: str, is_allowed: Callable[[str], object]) -> None:
+        """Refuse to write a layer if some word has a value that is not allowed."""
+        layer = corpus.layer(name)
+        for number, value in enumerate(layer.values):
+            for token in () if is_allowed(value) else np.flatnonzero(layer.ids == number)[:1]:
+                kind = TAG if name == corpus.main else name
+                raise self.refusal(f"the {kind} {value[:40]!r}", corpus, int(token))
 
     def refusal(self, what: str, corpus: Corpus, token: int) -> OutputError:
         path, line = corpus.place_of(token)
@@ -169,36 +165,39 @@ class Format(ABC):
         return OutputError(f"{place}the format {self.name} cannot hold {what}; write {others}")
 
 
-def without_no_tag(corpus: Corpus) -> Corpus:
-    """The corpus in which words with the tag `NO_TAG` are not annotated."""
-    if NO_TAG not in corpus.tagset:
-        return corpus
-    tagset = tuple(tag for tag in corpus.tagset if tag != NO_TAG)
-    return attrs.evolve(corpus, tags=corpus.tags_in(tagset, UNTAGGED), tagset=tagset)
+def is_tag_without(forbidden: str) -> Callable[[str], object]:
+    """A test for a tag that has none of these characters, and would not be read as no tag."""
+    return re.compile(f"(?! *{NO_VALUE}? *\\Z)[^{re.escape(forbidden)}]*").fullmatch
 
 
-def confidences_of(corpus: Corpus) -> Floats | None:
-    return corpus.confidences if isinstance(corpus, ScoredCorpus) else None
-
-
-def n_best_of(corpus: Corpus) -> list[NBest] | None:
-    return corpus.n_best if isinstance(corpus, ScoredCorpus) else None
+def source_of(corpus: Corpus) -> Format | None:
+    """The format that read the first sentence of a corpus, if it left uninterpreted text."""
+    source = corpus.verbatim and corpus.verbatim.first_format
+    return source if isinstance(source, Format) else None
 
 
 formats: Registry[Format] = Registry(
     "formats",
     Format,
     {
-        "text": "postag.formats.text:TextFormat",
-        "tokens": "postag.formats.tokens:TokensFormat",
-        "word/TAG": "postag.formats.word_tag:SlashFormat",
-        "word=TAG": "postag.formats.word_tag:EqualsFormat",
-        "word_TAG": "postag.formats.word_tag:UnderscoreFormat",
-        "conllu": "postag.formats.conllu:ConlluFormat",
-        "conll": "postag.formats.columns:ConllFormat",
-        "tsv": "postag.formats.columns:TsvFormat",
-        "csv": "postag.formats.columns:CsvFormat",
-        "jsonl": "postag.formats.json_lines:JsonLinesFormat",
-        "trees": "postag.formats.trees:TreesFormat",
+        name: f"postag.formats.builtin.{place}Format"
+        for name, place in {
+            "text": "text:Text",
+            "tokens": "tokens:Tokens",
+            "word/TAG": "word_tag:Slash",
+            "word=TAG": "word_tag:Equals",
+            "word_TAG": "word_tag:Underscore",
+            "conllu": "conllu:Conllu",
+            "conllup": "conll_relatives:ConlluPlus",
+            "conllx": "conll_relatives:ConllX",
+            "conll2009": "conll_relatives:Conll2009",
+            "conll": "delimited:Conll",
+            "tsv": "delimited:Tsv",
+            "csv": "delimited:Csv",
+            "xlsx": "xlsx:Xlsx",
+            "vertical": "vertical:Vertical",
+            "jsonl": "json_lines:JsonLines",
+            "trees": "trees:Trees",
+        }.items()
     },
 )

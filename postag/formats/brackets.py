@@ -15,12 +15,15 @@ from typing import Generic, NamedTuple, TypeVar
 import attrs
 
 from postag.errors import InputError, OutputError
+from postag.formats.chunk import HEAD_SIZE
+from postag.formats.tagsets import are_lemmas
 
 Node = TypeVar("Node")
 
 ROOT_LABEL = "TOP"
 
 _ITEM = re.compile(r"[()\n]|(?:[^\s()\\]+|\\[\\()]?)+", re.ASCII)
+_LEAF = re.compile(r"\([^\s()]+\s+([^\s()]+)\s*([^\s()]*)\)")
 _NAMES = {"(": "-LRB-", ")": "-RRB-"}
 _BRACKETS = {name: bracket for bracket, name in _NAMES.items()}
 _NAME = re.compile("-[LR]RB-")
@@ -33,12 +36,14 @@ _SPACE = re.compile(r"\s", re.ASCII)
 
 
 class Leaf(NamedTuple):
-    """A word. One that is alone in its bracket has that label as its tag, at `tag_span`."""
+    """A word, whose tag is the label of its own bracket. `text[start:end]` has all three."""
 
     word: str
     line: int
-    tag: str | None = None
-    tag_span: tuple[int, int] = (0, 0)
+    start: int
+    end: int
+    tag: str = ""
+    lemma: str = ""
 
 
 @attrs.frozen
@@ -46,13 +51,14 @@ class Scanned(Generic[Node]):
     root: Node
     line: int
     leaves: list[Leaf]
+    end: int
 
 
 @attrs.define
 class _Open(Generic[Node]):
     line: int
     label: str = ""
-    label_span: tuple[int, int] = (0, 0)
+    label_start: int = 0
     children: list[Node | str] = attrs.Factory(list)
 
 
@@ -61,11 +67,12 @@ def scan_trees(
     build: Callable[[str, list[Node | str]], Node],
     path: str | None = None,
     line: int = 1,
+    with_lemmas: bool = False,
 ) -> Iterator[Scanned[Node]]:
     """Each tree of `text`, whose first line has the number `line`.
 
     `build(label, children)` makes a node from the bottom up; a child is a node or a word. A root
-    without a label, as in `( (S ...))`, is one `TOP`.
+    without a label, as in `( (S ...))`, is one `TOP`. `with_lemmas`, `(N dogs dog)` is one word.
     """
     stack: list[_Open[Node]] = []
     leaves: list[Leaf] = []
@@ -86,9 +93,9 @@ def scan_trees(
             if top.label or top.children:
                 word = unescape(item)
                 top.children.append(word)
-                leaves.append(Leaf(word, line))
+                leaves.append(Leaf(word, line, *match.span()))
             else:
-                top.label, top.label_span = unescape(item), match.span()
+                top.label, top.label_start = unescape(item), match.start()
             last = None
         else:
             top = stack.pop()
@@ -97,18 +104,28 @@ def scan_trees(
                 raise InputError(cause, path, line)
             if stack and not top.label:
                 raise InputError(_unclosed(top.line), path, stack[0].line)
+            if with_lemmas and list(map(type, top.children)) == [str, str]:
+                lemma, _ = leaves.pop(), top.children.pop()
+                leaves[-1] = leaves[-1]._replace(end=lemma.end, lemma=lemma.word)
             alone = len(top.children) == 1
             if alone and last is None:
-                leaves[-1] = Leaf(*leaves[-1][:2], top.label, top.label_span)
+                leaves[-1] = leaves[-1]._replace(start=top.label_start, tag=top.label)
             if top.label or not (alone and last and last[0] == ROOT_LABEL):
                 last = top.label, build(top.label or ROOT_LABEL, top.children)
             if stack:
                 stack[-1].children.append(last[1])
             else:
-                yield Scanned(last[1], top.line, leaves)
+                yield Scanned(last[1], top.line, leaves, match.end())
                 leaves = []
     if stack:
         raise InputError(_unclosed(None), path, stack[0].line)
+
+
+def has_lemmas(text: str) -> bool:
+    """Whether most leaves of these trees have a third item, which is like their word."""
+    leaves = _LEAF.findall(text, 0, HEAD_SIZE)
+    words, lemmas = [word for word, lemma in leaves if lemma], [b for _, b in leaves if b]
+    return 2 * len(lemmas) > len(leaves) and are_lemmas(lemmas, words)
 
 
 def escape(word: str) -> str:

@@ -1,41 +1,38 @@
-"""Which format a file is in, by its extension or its first lines."""
+"""Which format a file is in: by its extension, by a signature, or else raw text."""
 
 import re
-from collections import Counter
-from collections.abc import Collection
-from itertools import groupby
+from collections.abc import Collection, Iterator
+from statistics import mode
 
 from postag.errors import OutputError
 from postag.files import FilePath
-from postag.formats.base import Chunk, formats, items_of
-from postag.formats.evidence import Pairs, are_tags
-from postag.formats.headers import is_header, is_id, names_words
+from postag.formats.base import formats, items_of
+from postag.formats.chunk import Chunk
 from postag.formats.sources import extension_of
+from postag.formats.tables.headers import MOST_TITLE_ROWS, column_of, is_header, is_id, names_words
+from postag.formats.tagsets import FAMILIAR_TAGS, UNIVERSAL_TAGS, mostly
+from postag.formats.word_lines import is_markup
 
-HEAD_SIZE = 1 << 15
-UNTAGGED_FORMATS = ("text", "tokens")
 SEPARATORS = "/=_"  # Of word/TAG and its relatives.
+TOKENIZED_LINES = 5  # So many lines of free-standing punctuation are not a writer's habit.
 
 _OTHER_EXTENSIONS = {
-    "mrg": "trees",
-    "ptb": "trees",
-    "tree": "trees",
-    "ndjson": "jsonl",
-    "tab": "tsv",
+    **dict.fromkeys(["mrg", "ptb", "tree"], "trees"),
+    **dict.fromkeys(["vrt", "vert"], "vertical"),
+    **{"ndjson": "jsonl", "tab": "tsv", "conll09": "conll2009"},
 }
-_FOREIGN_EXTENSIONS = re.compile(r"(xls|doc)x?|od[st]|json|xml|html?|pdf|parquet|zip")
-_CONLLU = re.compile(
-    r"# ?(?:(?:sent_id|text|global\.columns) ?=|newdoc\b|newpar\b)|\d[\d.-]*(\t[^\t]*){9}"
+_FOREIGN_EXTENSIONS = re.compile(r"xls|docx?|od[st]|json|xml|html?|pdf|parquet|zip")
+_CONLLU_COMMENT = re.compile(r"# ?(?:(?:sent_id|text) ?=|newdoc\b|newpar\b)")
+_USUAL_COLUMNS = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC"
+_JSON_LINE = re.compile(r'\s*(\{\s*"[^"]*"\s*:.*\}|\[(\[?".*"\]?)?\])\s*')
+_LABEL = r"\(\s*[^\s()]+\s*"
+_TREE = re.compile(rf"\s*(\(\s*)?({_LABEL}){{2,}}+[^()]+\)(\s*[()]|\s*\Z)|\s*\(\s*({_LABEL})*\Z")
+_XML = re.compile(r"\s*<(\?xml|!doctype|html|\w[\w:.-]*[\s>].*(</\w+|/)>)", re.DOTALL | re.I)
+_LOOSE_MARK = re.compile(r"(?<!\S)[.,।۔،。，]+(?!\S)")
+_LOOSE_END = re.compile(r"(?<!\S)[.!?।۔؟。]+( \W+)*\s*\Z")
+_CLINGING_MARK = re.compile(
+    r"""[^\s.,;:!?]([,;:!?।۔،؟](?!\S)|\.["”')]*\s*\Z|[。，、])|[a-z]{3}\. [A-Z]|\s,[^\W\d]"""
 )
-_JSON = re.compile(r'\s*(\{\s*".*\}|\[(\[?".*)?\])\s*')
-_TREE_START = re.compile(
-    r"\s*\((\s*|[^\s()/=_]+\s*)(\([^\s()/=]|\(_ |\( +[A-Z]+ +\(|[^\s()]+\)$|$)"
-)
-_TREE_LEAF = re.compile(r"\([^\s()]+\s+[^\s()]+\)|\( [A-Z]+ \( [A-Z]+ ")
-_ASIDE = re.compile(r"\s*\(\w*[a-z] [^()]+\)\s*")
-_LOOSE_MARK = re.compile(r"(?<!\S)[.,;:!?।۔،؟]+(?!\S)")
-_CLINGING_MARK = re.compile(r"""[^\s.,;:!?]([,;:!?।۔،؟](?!\S)|\.["”')]*[ \t]*$|[。，、])""", re.M)
-_OTHER_SIGNS_OF_PROSE = re.compile(r"""\w\w['’]\w|\bI['’]\w|["“(]\w|\w["”)]|[a-z]{3}\. [A-Z]""")
 
 
 def named_by_extension(path: FilePath) -> str | None:
@@ -48,123 +45,159 @@ def named_for_output(path: FilePath) -> str | None:
     """`named_by_extension`, refusing an extension that promises another kind of file."""
     name, extension = named_by_extension(path), extension_of(path)
     if name is None and _FOREIGN_EXTENSIONS.fullmatch(extension):
-        advice = "write .csv for a spreadsheet or .jsonl for JSON, or name a format with --to"
+        advice = (
+            "write .xlsx or .csv for a spreadsheet, .jsonl for JSON, or name a format with --to"
+        )
         raise OutputError(f"{path}: postag writes no .{extension} files; {advice}")
     return name
 
 
-def detect(path: FilePath, head: Chunk, tagset: Collection[str] | None = None) -> str:
-    """The name of the format of the file that starts with `head`.
+def detect(head: Chunk, tagset: Collection[str] | None = None, is_whole: bool = True) -> list[str]:
+    """The format of the file that starts with `head`, and any that later lines might still show.
 
-    With a `tagset`, such as a model's, the file may well be plain text, so tags need evidence.
+    With a `tagset`, such as a model's, the file may be raw text, so tags need evidence. Without
+    one it is a corpus, and its shape is enough.
     """
-    text = head.data[:HEAD_SIZE].decode(errors="ignore")
-    rows = text.split("\n")
-    if len(head.data) > HEAD_SIZE and any(map(str.strip, rows[:-1])):
-        rows.pop()  # It is cut short.
-    lines = [row for row in rows if row.strip()]
-    named = named_by_extension(path)
-    if named in (None, "conll", "tsv") and _is_conllu(lines):
-        return "conllu"
-    if named == "tsv" and "\t" not in text and _with_header(lines):
-        return "csv"
+    lines = [line for _, line in head.lines() if line.strip()]
+    named, content = named_by_extension(head.path), [line for line in lines if not is_markup(line)]
+    if named in (None, "conll", "conllu", "tsv") and (name := _with_numbered_words(lines, named)):
+        return [name]
+    if named == "tsv" and "\t" not in head.text and _with_header(lines):
+        return ["csv"]
     if named or not lines:
-        return named or "tokens"
-    if _JSON.fullmatch(lines[0]) or (lines[0].startswith(('{"', '["', '[["')) and len(rows) == 1):
-        return "jsonl"
-    opens_tree = _TREE_START.match(lines[0]) and not _ASIDE.fullmatch(lines[0])
-    if opens_tree and (_TREE_LEAF.search(text) or lines[0].strip() in "( (S"):
-        return "trees"
-    return _with_header(lines) or _with_tags(rows, head, tagset) or untagged_format(text)
+        return [named or "text"]
+    if _JSON_LINE.fullmatch(lines[0]):
+        return ["jsonl"]
+    if _TREE.match(head.text):
+        return ["trees"]
+    if not (content or is_whole):
+        return []
+    name = _with_header(lines) or _with_tags(content, head, tagset)
+    if is_markup(lines[0]) and name in (None, "tsv") and mostly(map(_is_word_line, content)):
+        return ["vertical"]
+    if not name and (_XML.match(head.text) or extension_of(head.path) == "json"):
+        kind = "XML or HTML" if _XML.match(head.text) else "JSON, but not one object a line"
+        raise head.error(f"this is {kind}; take its text out, or use --format text", head.line)
+    return [name] if name else _untagged(lines, is_whole)
 
 
-def _is_conllu(lines: list[str]) -> bool:
-    comments = next((n for n, line in enumerate(lines) if not line.startswith("#")), len(lines))
-    if comments < len(lines):
-        first = lines[comments]
-        if 0 < first.count("\t") < 7:  # Fewer columns, under CoNLL-U's comments.
-            return False
-    return any(map(_CONLLU.match, lines[: comments + 1]))
+def _with_numbered_words(lines: list[str], named: str | None) -> str | None:
+    """CoNLL-U or one of its relatives, which are told apart by the column of HEAD."""
+    if declared := re.match(r"# *global\.columns *=(.*)", "".join(lines[:1])):
+        return "conllu" if declared[1].split() == _USUAL_COLUMNS.split() else "conllup"
+    rows = [line.split("\t") for line in lines if not line.startswith("#")]
+    if named == "conllu" or not rows:
+        return "conllu" if any(map(_CONLLU_COMMENT.match, lines)) else None
+    if not re.fullmatch(r"1|1-\d+|0\.1", rows[0][0]):
+        return None
+    width, are_heads = len(rows[0]), re.compile(r"[\d_]*").fullmatch
+    if width == 10:
+        is_ud = len(rows) < len(lines) or "=" in "".join(column_of(rows, 9))
+        is_ud |= mostly(tag in UNIVERSAL_TAGS or tag == "_" for tag in column_of(rows, 3))
+        return "conllu" if is_ud else "conllx"
+    if width == 8 and are_heads("".join(column_of(rows, 6))):
+        return "conllx"
+    if width >= 12 and are_heads("".join(column_of(rows, 8))):
+        return "conll2009"
+    return "conllu" if width > 8 and any(map(_CONLLU_COMMENT.match, lines)) else None
 
 
 def _with_header(lines: list[str]) -> str | None:
-    for number, line in enumerate(lines[:5]):
-        for separator, name in {"\t": "tsv", ",": "csv", ";": "csv"}.items():
-            rows = [[cell.strip(' "') for cell in row.split(separator)] for row in lines[:20]]
-            is_even = len(rows) > 1 and len(set(map(len, rows))) == 1 and ", " not in line
-            if is_header(rows[number]) or (not number and is_even and names_words(rows)):
+    """A table with known names in its header, and rows that are as long as that."""
+    for separator, name in {"\t": "tsv", ",": "csv", ";": "csv"}.items():
+        rows = [re.sub(r'(?<=[,;])"[^"]*[,;][^"]*"', "", line).split(separator) for line in lines]
+        for number, titles in enumerate(rows[:MOST_TITLE_ROWS]):
+            is_short = all(len(t.split()) < 4 for t in titles) and titles[-1][-1:] not in [*".!?"]
+            is_even = mostly(1 < len(row) <= len(titles) for row in rows[number:])
+            is_named = not number and ", " not in lines[0] and len(rows) > 1 and names_words(rows)
+            if (
+                is_short
+                and is_even
+                and (is_header(titles) or (is_named and len(rows[1]) == len(titles)))
+            ):
                 return name
     return None
 
 
-def _with_tags(rows: list[str], head: Chunk, tagset: Collection[str] | None) -> str | None:
-    readings = _line_readings(rows)
-    in_table = not readings
-    readings = readings or _table_readings(rows)
-    verdicts = {
-        name: are_tags(found, tagset or (), in_table, name == "conll")
-        for name, found in readings.items()
-    }
-    names = [name for name in readings if verdicts[name]]
-    if not names and tagset is None:
-        names = list(readings)
-    elif not names and None in verdicts.values():
-        plain = untagged_format("\n".join(rows))
-        names = [*(name for name in readings if verdicts[name] is None), f"untagged {plain}"]
+def _with_tags(lines: list[str], head: Chunk, tagset: Collection[str] | None) -> str | None:
+    """A format of words and tags. Where its shape is there but the tags are in doubt, this asks."""
+    verdicts = dict(_as_tagged_items(lines, tagset))
+    if not any(verdicts.values()):
+        verdicts |= _as_table(lines, tagset)
+    names = [name for name, is_sure in verdicts.items() if is_sure] or [*verdicts, "text"]
     if len(names) > 1:
-        options = " or ".join(f"--format {name.split()[-1]}" for name in names)
+        options = " or ".join(f"--format {name}" for name in names)
         raise head.error(f"this could be {' or '.join(names)}; say which with {options}", head.line)
-    return names[0] if names else None
+    return names[0] if verdicts else None
 
 
-def _line_readings(rows: list[str]) -> dict[str, list[Pairs]]:
-    """The sentences in each relative of word/TAG that splits the most items, and over half."""
-    lines = [items for items in map(items_of, rows) if items]
-    counts = {mark: sum(mark in item for items in lines for item in items) for mark in SEPARATORS}
-    return {
-        f"word{mark}TAG": [[i.rpartition(mark)[::2] for i in items if mark in i] for items in lines]
-        for mark, count in counts.items()
-        if count == max(counts.values()) and 2 * count > sum(map(len, lines))
-    }
+def _as_tagged_items(
+    lines: list[str], tagset: Collection[str] | None
+) -> Iterator[tuple[str, bool]]:
+    """Each relative of word/TAG that the lines have the shape of, and whether that is sure."""
+    items = [item for line in lines for item in items_of(line)]
+    counts = {mark: sum(mark in item for item in items) for mark in SEPARATORS}
+    for mark, count in counts.items():
+        if count == max(counts.values()) > len(items) * (0.5 if tagset is None else 0.75):
+            words, _, tags = zip(*(i.rpartition(mark) for i in items if mark in i), strict=True)
+            is_sure = tagset is None or _are_tags(words, tags, tagset, is_apart=True)
+            if is_sure or len(items) >= max(2 * len(lines), 4):  # Not a list of paths or names.
+                yield f"word{mark}TAG", is_sure
 
 
-def _table_readings(rows: list[str]) -> dict[str, list[Pairs]]:
-    """The sentences in the kind of table that the rows could be, if any."""
-    lines = [row for row in rows if row.strip() and "-DOCSTART-" not in row]
-    cells = [line.strip().split("\t") for line in lines]
-    # Prose may have tabs too, but with more words between them.
-    n_pairs = sum(len(row) > 1 and row[0].count(" ") + row[1].count(" ") < 4 for row in cells)
-    if 2 * n_pairs > len(lines):
-        return {"tsv": _sentences_of([row.split("\t") for row in rows])}
-    for separator, name in ((",", "csv"), (";", "csv"), (None, "conll")):
-        if _is_table([line.split(separator) for line in lines]):
-            return {name: _sentences_of([row.split(separator) for row in rows])}
+def _as_table(lines: list[str], tagset: Collection[str] | None) -> dict[str, bool]:
+    """The kind of table without a header that the lines have the shape of, and if that is sure."""
+    if lines[:1] and lines[0].startswith("-DOCSTART- "):
+        return {"conll": True}
+    for separator, name in (("\t", "tsv"), (",", "csv"), (";", "csv"), (None, "conll")):
+        rows = [line.split(separator) for line in lines if not line.startswith("# ")]
+        width, is_tabbed = mode(map(len, rows or [[]])), separator == "\t"
+        is_even = sum(len(row) == width > 1 for row in rows) > 0.8 * len(rows)
+        if is_even and (is_tabbed or len(rows) > 1):
+            columns = [column_of(rows, column) for column in range(width)]
+            words, *others = columns[width > 2 and all(map(is_id, columns[0])) :]
+            if any(
+                _are_tags(words, cells, tagset or (), is_tabbed or tagset is None)
+                for cells in others
+            ):
+                return {} if mostly(len(word.split()) > 3 for word in words) else {name: True}
+            if is_tabbed and not mostly(" " in cell for cell in words + others[0]):
+                return {name: tagset is None}
     return {}
 
 
-def _sentences_of(rows: list[list[str]]) -> list[Pairs]:
-    """The first two cells after any ids, of the rows between blank ones."""
+def _are_tags(
+    words: Collection[str], tags: Collection[str], tagset: Collection[str], is_apart: bool
+) -> bool:
+    """Whether most tags are known, or else they are fewer than the words, which run like a text.
 
-    def pair(cells: list[str]) -> tuple[str, str]:
-        first = next((n for n, cell in enumerate(cells[:-2]) if not is_id(cell)), len(cells) - 2)
-        return cells[first], cells[first + 1]
-
-    runs = groupby(rows, lambda cells: len(cells) > 1 and any(cells))
-    return [list(map(pair, run)) for is_filled, run in runs if is_filled]
-
-
-def _is_table(rows: list[list[str]]) -> bool:
-    """Whether nearly all rows are equally long, with a word and then a tag in capitals."""
-    if len(rows) < 2:
+    Capitals count only where more than a space or a comma sets the tags apart: not in `watch TV`.
+    """
+    known = FAMILIAR_TAGS.union(tagset)
+    if mostly(not known.isdisjoint([tag, tag.split("|")[0]]) for tag in tags):
+        return True
+    if not (all(tags) and 1 < len(set(tags)) <= len(set(words))):
         return False
-    width = Counter(map(len, rows)).most_common(1)[0][0]
-    full = [row for row in rows if len(row) == width > 1]
-    words, tags = ("".join(row[column] for row in full) for column in (0, 1))
-    return 5 * len(full) > 4 * len(rows) and tags.isupper() and not words.isupper()
+    in_capitals = is_apart and "".join(tags).isupper() and not "".join(words).isupper()
+    return in_capitals or any(word in ".,!?。।" for word in words if word)
 
 
-def untagged_format(text: str) -> str:
-    """Prose has its punctuation against its words, and tokenized text has it apart."""
-    loose, clinging = len(_LOOSE_MARK.findall(text)), len(_CLINGING_MARK.findall(text))
-    is_prose = clinging > loose or (not loose and _OTHER_SIGNS_OF_PROSE.search(text))
-    return "text" if is_prose else "tokens"
+def _is_word_line(line: str) -> bool:
+    word = line.split("\t")[0].strip()
+    return word.count(" ") < 2 and not re.search("<.*>", word)
+
+
+def _untagged(lines: list[str], is_whole: bool) -> list[str]:
+    """Text is tokenized if its punctuation stands free, line after line. The first lines decide."""
+    n_loose = n_clinging = n_tokenized = 0
+    for number, line in enumerate(lines, 1):
+        n_loose += (found := len(_LOOSE_MARK.findall(line)))
+        n_clinging += len(_CLINGING_MARK.findall(line))
+        n_tokenized += bool(found or _LOOSE_END.search(line))
+        if 5 * n_clinging > n_loose:
+            return ["text"]
+        is_tokenized = n_loose and 2 * n_tokenized > number
+        if is_tokenized and n_tokenized >= TOKENIZED_LINES:
+            return ["tokens"]
+    names = ["tokens", "text"] if is_tokenized and n_tokenized > 1 else ["text", "tokens"]
+    return names[:1] if is_whole else names

@@ -2,9 +2,17 @@
 
 from postag.errors import InputError
 from postag.files import FilePath
-from postag.formats.base import Chunk, items_of
-from postag.formats.headers import OTHER_NAMES, TAG_NAMES, WORD_NAMES, is_header, names_words, plain
+from postag.formats.base import items_of
+from postag.formats.chunk import Chunk
 from postag.formats.sources import extension_of, read_blocks, shown
+from postag.formats.tables.headers import (
+    OTHER_NAMES,
+    TAG_NAMES,
+    WORD_NAMES,
+    is_header,
+    names_words,
+    plain,
+)
 from postag.text.strings import nfc
 
 _Rows = list[tuple[int, list[str]]]
@@ -17,10 +25,10 @@ def read_lexicon(path: FilePath, encoding: str | None = None) -> dict[str, list[
     """
     chunk = Chunk(b"".join(read_blocks(path, encoding)), shown(path))
     if extension_of(path) == "csv":
-        from postag.formats.columns import CsvFormat, delimiter_of
+        from postag.formats.builtin.delimited import CsvFormat, delimiter_of
 
         table = CsvFormat(delimiter=delimiter_of(chunk))
-        rows = [(line, list(map(table.value_of, cells))) for line, cells in table.rows(chunk)]
+        rows = [(row.line, list(map(table.value_of, row.cells))) for row in table.rows(chunk)]
     else:
         lines = ((line, text.strip(" \t")) for line, text in chunk.lines())
         rows = [(n, text.split("\t") if "\t" in text else items_of(text)) for n, text in lines]

@@ -1,6 +1,7 @@
 """From files to chunks, batches and corpora."""
 
 import codecs
+import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,21 +10,17 @@ import numpy as np
 
 from postag.collector import collector_paused
 from postag.errors import InputError, OptionError, PluginError
-from postag.files import FilePath
-from postag.formats.base import Chunk, Format, formats
-from postag.formats.detection import (
-    HEAD_SIZE,
-    SEPARATORS,
-    UNTAGGED_FORMATS,
-    detect,
-    untagged_format,
-)
-from postag.formats.sources import BLOCK_SIZE, Paths, count_lines, expand, read_blocks, shown
+from postag.formats.base import Format, formats
+from postag.formats.chunk import HEAD_SIZE, Chunk
+from postag.formats.detection import SEPARATORS, detect, named_by_extension
+from postag.formats.sources import BLOCK_SIZE, STANDARD_STREAM, Paths, count_lines, expand, shown
 from postag.text.batch import Batch
 from postag.text.corpus import Corpus
 
 if TYPE_CHECKING:
-    from postag.text.tokenizer import Tokenizer
+    from postag.tokenizers.base import Tokenizer
+
+_WHOLE_FILE_BLOCK = 1 << 24
 
 
 class Piece(NamedTuple):
@@ -55,6 +52,11 @@ class Reader:
     word_column: str | None = attrs.field(default=None, converter=attrs.converters.optional(str))
     encoding: str | None = None
     tokenizer: "Tokenizer | None" = None
+    """What splits raw text. To name one is to say that an untagged file is not split yet."""
+
+    model_tokenizer: "Tokenizer | None" = None
+    """What splits raw text if `tokenizer` is `None`."""
+
     tagset: tuple[str, ...] | None = ()
     """Tags that tell a tagged file from plain text, or `None` if the files are surely tagged."""
 
@@ -63,13 +65,13 @@ class Reader:
             formats[self.format]  # An unknown name is refused before any input is awaited.
 
     def build(self, name: str) -> Format:
-        cls = formats[name]
-        return cls(column=self.column, word_column=self.word_column, tokenizer=self.tokenizer)
+        cls, tokenizer = formats[name], self.tokenizer or self.model_tokenizer
+        return cls(column=self.column, word_column=self.word_column, tokenizer=tokenizer)
 
     def pieces(self, paths: Paths | Chunk, size: int = BLOCK_SIZE) -> Iterator[Piece]:
         """Chunks of about `size` bytes, or of what a pipe has brought so far."""
         if isinstance(paths, Chunk):
-            yield Piece(self._format_of(paths.path, paths, None, b""), paths)
+            yield Piece(self._formats_of(paths)[0], paths.ended())
             return
         for path in expand(paths):
             yield from self._pieces_of(path, size)
@@ -77,75 +79,83 @@ class Reader:
     def corpus(self, paths: Paths) -> Corpus:
         """All the tagged sentences of some files."""
         parts = []
-        for piece in attrs.evolve(self, tagset=None).pieces(paths, 16 * BLOCK_SIZE):
-            if self.format is None and "tags" not in piece.format.holds:
-                _refuse_untagged(piece.chunk)
-            piece.format.require_tags(piece.chunk)
-            parts.append(piece.read())
-        corpus = Corpus.concatenate(parts)
-        bounds = corpus.batch.sentence_starts
-        starts = bounds[np.append(True, bounds[1:] > bounds[:-1])]  # Blank lines are no sentences.
-        return attrs.evolve(corpus, batch=attrs.evolve(corpus.batch, sentence_starts=starts))
+        for path in expand(paths):
+            blocks = list(self._blocks(path, _WHOLE_FILE_BLOCK))
+            data = b"".join(block for block in blocks if block is not codecs.BOM_UTF8)
+            chunk = Chunk(data, shown(path), has_bom=codecs.BOM_UTF8 in blocks[:1])
+            [format] = attrs.evolve(self, tagset=None)._formats_of(chunk)
+            if self.format is None and "tags" not in format.holds:
+                _refuse_untagged(chunk)
+            format.require_tags(chunk.head())
+            corpus = Piece(format, chunk._replace(data=data + format.missing_end(data))).read()
+            lengths = corpus.batch.lengths  # Blank lines are no sentences.
+            parts.append(corpus if lengths.all() else corpus.take(np.flatnonzero(lengths)))
+        return Corpus.concatenate(parts)
 
-    def _pieces_of(self, path: FilePath, size: int) -> Iterator[Piece]:
-        name, line, head = shown(path), 1, b""
+    def _blocks(self, path: str, size: int) -> Iterator[bytes]:
+        named = formats[self.format or named_by_extension(path) or "tokens"]
+        return named.blocks(path, self.encoding, size)
+
+    def _pieces_of(self, path: str, size: int) -> Iterator[Piece]:
+        is_typed = path == STANDARD_STREAM and sys.stdin is not None and sys.stdin.isatty()
+        chunk, blocks, waiting, enough = Chunk(b"", shown(path)), list[bytes](), 0, 2 * HEAD_SIZE
         format: Format | None = None
-        blocks: list[bytes] = []
-        waiting, enough, has_bom = 0, min(HEAD_SIZE, size), False
-        for block in read_blocks(path, self.encoding, size, shows_bom=True):
+        head = b""  # What has been passed on while the format was not settled.
+        for block in self._blocks(path, size):
             if block is codecs.BOM_UTF8:
-                has_bom = True
+                chunk = chunk._replace(has_bom=True)
                 continue
             blocks.append(block)
             waiting += len(block)
             if block and waiting < enough:
                 continue
-            data = b"".join(blocks)
-            chunk = Chunk(data[: data.rfind(b"\n") + 1], name, line, has_bom)
-            cut = 0
-            if chunk.data and (format or self.format or not chunk.data.isspace()):
-                fitted = self._format_of(path, chunk, format, head)
-                is_over = fitted.ends_at_pause and not block and len(chunk.data) == len(data)
-                cut = len(data) if is_over else fitted.cut(chunk)
+            data, cut = b"".join(blocks), 0
+            chunk = chunk._replace(data=data[: data.rfind(b"\n") + 1])
+            if chunk.data and (format or self.format or head or not chunk.data.isspace()):
+                start = chunk._replace(data=head + chunk.data, line=1)
+                is_whole = is_typed or len(start.head().data) < len(start.data)
+                options = [format] if format else self._formats_of(start, is_whole)
+                cut = _agreed_cut(options, chunk, not block, is_whole or bool(format))
+                cut = len(chunk.data) if is_typed and not options[0].holds else cut
             if cut:
-                format, chunk = fitted, chunk._replace(data=chunk.data[:cut])
-                head += chunk.data[: HEAD_SIZE - len(head)]
-                line += count_lines(chunk.data)
-                yield Piece(format, chunk)
+                piece = Piece(options[0], chunk._replace(data=data[:cut]))
+                format = piece.format if len(options) == 1 else None
+                head += b"" if format else piece.chunk.data
+                yield piece
+                text = chunk.before + piece.chunk.data[-HEAD_SIZE:]
+                before = text[max(len(text.rstrip()) - 1, 0) :][:HEAD_SIZE]
+                chunk = chunk._replace(
+                    line=chunk.line + count_lines(piece.chunk.data), before=before
+                )
             blocks, waiting = [data[cut:]], len(data) - cut
             # Doubling spares a long sentence from being searched again for each block.
             enough = max(2 * waiting, format.chunk_size if format else 0)
-        rest = Chunk(b"".join(blocks), name, line, has_bom)
-        if rest.data or format is None:
-            yield Piece(self._format_of(path, rest, format, head), rest)
+        rest = chunk._replace(data=b"".join(blocks))
+        if rest.data or not rest.before:
+            start = rest._replace(data=head + rest.data, line=1)
+            yield Piece(format or self._formats_of(start)[0], rest.ended())
 
-    def _format_of(self, path: FilePath, chunk: Chunk, known: Format | None, head: bytes) -> Format:
-        """The format of a chunk. Those before it were in `known`, and started with `head`."""
-        if known is None:
-            name = self.format or detect(path, chunk, self.tagset)
-            if self.tokenizer and not self.format and name in UNTAGGED_FORMATS:
-                name = "text"
-            return self.build(name).fitted(chunk)
-        # The first lines of a slow pipe may have had no punctuation to tell the two apart.
-        if not self.format and len(head) < HEAD_SIZE and known.name == "tokens":
-            return self.build(
-                untagged_format((head + chunk.data)[:HEAD_SIZE].decode(errors="ignore"))
-            )
-        return known
+    def _formats_of(self, start: Chunk, is_whole: bool = True) -> list[Format]:
+        """The format of a file that starts so, and any other that more of it might still show."""
+        head = start.head()
+        names = [self.format] if self.format else detect(head, self.tagset, is_whole)
+        if self.tokenizer and not self.format and "tokens" in names:
+            names = ["text"]
+        return [self.build(name).fitted(head) for name in names]
 
 
 def read_corpus(
     path: Paths,
     format: str | None = None,
-    column: str | int | None = "upos",
+    column: str | int | None = None,
     encoding: str | None = None,
     *,
     word_column: str | int | None = None,
 ) -> Corpus:
-    """The tagged sentences of a file, a folder, "-" for standard input, or a list of these.
+    """The sentences of a file, a folder, "-" for standard input, or a list of these.
 
-    The format follows from each file's extension or first lines. `column` and `word_column` choose
-    by name or number, in formats that have columns.
+    The format follows from each file's extension or first lines. The corpus has every layer of the
+    files. `column` chooses the main one, and `word_column` the words, by name or number.
     """
     reader = Reader(format=format, column=column, word_column=word_column, encoding=encoding)
     return reader.corpus(path)
@@ -162,8 +172,19 @@ def read_batches(
     return (piece.read().batch for piece in reader.pieces(expand(paths)))
 
 
+def _agreed_cut(options: list[Format], chunk: Chunk, is_paused: bool, is_whole: bool) -> int:
+    """Where a chunk can be cut so that the result does not depend on the lines still to come."""
+    if not (options and (is_whole or options[0].is_settled)):
+        return 0
+    cut = min(format.cut(chunk, is_paused) for format in options)
+    if len(options) == 1:
+        return cut
+    first, *others = (Piece(f, chunk._replace(data=chunk.data[:cut])).read() for f in options)
+    return cut if all(other.words() == first.words() for other in others) else 0
+
+
 def _refuse_untagged(chunk: Chunk) -> None:
-    for number, line in chunk.lines():
+    for number, line in chunk.head().lines():
         for item in line.split():
             if not any(mark in item[1:-1] for mark in SEPARATORS):
                 advice = "name the format with --format or format=: word/TAG, conll, tokens, ..."

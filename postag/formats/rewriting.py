@@ -1,49 +1,52 @@
-"""From files to files, a chunk at a time: converted, or changed on the way."""
+"""From files to a file, a chunk at a time: read, add a layer if asked to, and write."""
 
-import codecs
 import re
 import sys
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
 from itertools import chain
-from typing import TYPE_CHECKING, Protocol, TypeGuard
+from pathlib import Path
+from typing import NamedTuple, Protocol
 
 import attrs
+import numpy as np
 
-from postag.errors import OptionError
+from postag.errors import OptionError, OutputError
 from postag.escaping import visible
 from postag.files import FilePath
-from postag.formats.base import Chunk, Format
-from postag.formats.detection import named_for_output
+from postag.formats.base import Format
+from postag.formats.chunk import Chunk
+from postag.formats.detection import named_by_extension, named_for_output
 from postag.formats.reading import Piece, Reader
-from postag.formats.sources import (
-    STANDARD_STREAM,
-    Paths,
-    expand,
-    extension_of,
-    total_size,
-)
-from postag.formats.writing import DEFAULT_FORMAT, as_bytes, writing
+from postag.formats.sources import STANDARD_STREAM, Paths, expand, extension_of, total_size
+from postag.formats.writing import DEFAULT_FORMAT, as_bytes, document, writing
 from postag.progress import progress
 from postag.text.corpus import Corpus
-from postag.text.strings import encode
 from postag.threads import ordered_map
-
-if TYPE_CHECKING:
-    from postag.formats.table import TableFormat
 
 # What a result is written as, where the input's own format cannot hold it.
 _FALLBACKS = (DEFAULT_FORMAT, "tsv", "jsonl")
 
+Step = Callable[[Corpus], Corpus]
+
 
 class Change(Protocol):
-    """What is done to each chunk on its way, with the tags and the scores that it may get."""
+    """What is done to each chunk on its way."""
 
     @property
-    def tagset(self) -> Sequence[str]: ...
-    @property
-    def scores(self) -> Sequence[str]: ...
-    def __call__(self, corpus: Corpus) -> Corpus: ...
+    def needs(self) -> frozenset[str]:
+        """What the output's format must hold."""
+
+    def for_file(self, head: Corpus, reader: Reader, writer: Format) -> Step:
+        """The step for each chunk of the file that starts with `head`."""
+
+
+class _Job(NamedTuple):
+    piece: Piece
+    step: Step
+    head: Corpus | None
+    """The piece's corpus, if it is the first of its file and so has been read already."""
 
 
 def convert(
@@ -65,104 +68,114 @@ def rewrite(
 ) -> None:
     """Stream files to `output`. Each worker reads, changes and writes whole chunks."""
     files = [] if isinstance(paths, Chunk) else expand(paths)
-    reader = attrs.evolve(reader, tagset=tuple(change.tagset)) if change else reader
-    pieces = reader.pieces(paths if isinstance(paths, Chunk) else files)
-    with writing(output, files) as write, progress("Working", total_size(files)) as advance:
-        is_shown = output == STANDARD_STREAM and sys.stdout.isatty()
-        is_styled = isinstance(to, Format) and to.is_styled
+    with writing(output, files) as raw, progress("Working", total_size(files)) as advance:
         # The input's own extension asks for its format: a .conll file may hold CoNLL-U.
-        if to is None and set(map(extension_of, files)) != {extension_of(output)}:
+        is_same = set(map(extension_of, files)) == {extension_of(output)}
+        if to is None and not (is_same and (change or extension_of(output) != "conllu")):
             to = named_for_output(output)
-        for size, data in _rewritten(pieces, reader, to, change, workers, len(files)):
-            write(_for_a_terminal(data) if is_shown and not is_styled else data)
-            if not is_shown:
-                advance(size)
+        # A file that is empty now may be the one that the end of this pipeline is about to fill.
+        files = [f for f in files if not Path(f).is_file() or Path(f).stat().st_size] or files[:1]
+        pieces = reader.pieces(paths if isinstance(paths, Chunk) else files)
+        first = next(pieces, None)
+        if first is None:
+            return
+        writer = _writer_for(first.format, reader, to, change, output)
+        jobs = _jobs(chain([first], pieces), reader, writer, change, is_chosen=to is not None)
+        job = next(jobs)
+        samples = [job.step(job.head or job.piece.read())]
+        if len(files) > 1 and writer.for_corpora(samples).header():  # It names every file's layers.
+            heads = (next(reader.pieces(file)) for file in files[1:] if Path(file).is_file())
+            with warnings.catch_warnings(action="ignore"):
+                others = _jobs(heads, reader, writer, change, is_chosen=to is not None)
+                samples += [step(head[:1]) for _, step, head in others if head]
+        writer, job = writer.for_corpora(samples), _Job(job.piece, _unchanged, samples[0])
+        is_shown = output == STANDARD_STREAM and sys.stdout.isatty()
+        with document(writer, raw, output, files) as write:
+            for size, data in _written(chain([job], jobs), writer, workers):
+                write(_for_a_terminal(data) if is_shown and not writer.is_styled else data)
+                if not is_shown:
+                    advance(size)
 
 
-def _rewritten(
-    pieces: Iterator[Piece],
-    reader: Reader,
-    to: str | Format | None,
-    change: Change | None,
-    workers: int,
-    n_files: int,
-) -> Iterator[tuple[int, bytes]]:
-    """For each piece, how many bytes it had, and its output."""
+def _writer_for(
+    source: Format, reader: Reader, to: str | Format | None, change: Change | None, output: FilePath
+) -> Format:
+    needed = change.needs if change else frozenset()
+    fallbacks = (format for format in map(reader.build, _FALLBACKS) if needed <= format.holds)
+    if to is None and not source.is_text and not named_by_extension(output):
+        to = "csv"
     writer = reader.build(to) if isinstance(to, str) else to
-    first = next(pieces, None)
-    if first is None:
-        return
-    # From one kind of table to another, all columns go along.
-    into = writer if n_files <= 1 and _are_sheets(first.format, writer) else None
-    writer = _writer_for(first, reader, first.format if into else writer, change)
-    header = writer.header(change.scores if change else ())
-    # A table keeps its own header and columns only if it is alone, since several may differ.
-    retagged = type(writer) if n_files <= 1 or not header else None
-    if _is_table(writer) and type(first.format) is retagged:
-        if change and not (reader.format or reader.column):
-            writer.check_replaceable(first.chunk, change.tagset)
-        if first.chunk.has_bom:  # Without it, Excel misreads all but ASCII.
-            yield 0, codecs.BOM_UTF8
+    writer = writer or (source if needed <= source.holds else next(fallbacks))
+    if not needed <= writer.holds:
+        lacking = " or ".join(sorted(needed - writer.holds)).replace("n_best", "n-best lists")
+        raise OptionError(f"{writer.name} cannot hold {lacking}; try {next(fallbacks).name}")
+    return writer.for_source(source)
 
-    def work(piece: Piece) -> tuple[Piece, bytes]:
-        format, chunk = piece
-        if not change and "tags" in writer.holds:
-            format.require_tags(chunk)
-        if type(format) is retagged:
-            same_file = chunk.path == first.chunk.path
-            format = writer if same_file else attrs.evolve(format, column=writer.column)
-        else:
-            _report_other_columns(piece)
-        corpus = Piece(format, chunk).read()
-        corpus = change(corpus) if change else corpus
-        if _is_table(format) and _is_table(into):
-            return piece, encode(format.retag(chunk, corpus, into))
-        text = format.retag(chunk, corpus) if type(format) is retagged else writer.write(corpus)
-        return piece, as_bytes(text, writer)
 
-    if type(first.format) is not retagged:
-        yield 0, encode(header)
+def _jobs(
+    pieces: Iterable[Piece], reader: Reader, writer: Format, change: Change | None, is_chosen: bool
+) -> Iterator[_Job]:
+    """Each piece with the step for its file. `is_chosen` says that the user named the writer."""
+    step: Step = _unchanged
+    for piece in pieces:
+        head = None if piece.chunk.before else piece.read()
+        if head is not None:
+            if change:
+                step = change.for_file(head, reader, writer)
+            elif "tags" in writer.holds:
+                piece.format.require_tags(piece.chunk.head())
+            if "tags" in writer.holds and (lost := _left_out(step(head[:0]), head, piece, writer)):
+                note = f"{piece.chunk.path}: {writer.name} has no place for its {', '.join(lost)}"
+                if not is_chosen and (change is None or change.needs == {"tags"}):
+                    raise OutputError(f"{note}; name the output's format with --to")
+                warnings.warn(note, stacklevel=1)
+        yield _Job(piece, step, head)
+
+
+def _left_out(result: Corpus, head: Corpus, piece: Piece, writer: Format) -> list[str]:
+    """What a file has, and its result will lack."""
+    if writer.verbatim_of(head) or isinstance(piece.format, type(writer)):
+        return []
+    others = [name for name in head.layers if name != result.main and "layers" not in writer.holds]
+    return [name for name in others if head.layer(name).values] + [piece.format.extras] * bool(
+        piece.format.extras
+    )
+
+
+def _written(jobs: Iterable[_Job], writer: Format, workers: int) -> Iterator[tuple[int, bytes]]:
+    """For each job, how many bytes it had, and its output."""
+
+    def numbered() -> Iterator[tuple[_Job, Future[int], Future[int]]]:
+        """A worker learns the number of its first sentence from the worker before it."""
+        before = Future[int]()
+        before.set_result(0)
+        for job in jobs:
+            yield job, before, (before := Future[int]())
+
+    def work(task: tuple[_Job, Future[int], Future[int]]) -> tuple[Piece, bytes]:
+        (piece, step, head), before, after = task
+        n_sentences = 0
+        try:
+            corpus = piece.read() if head is None else head
+            n_sentences = int(np.count_nonzero(corpus.batch.lengths))
+        finally:
+            after.set_result(before.result() + n_sentences)
+        own, result = attrs.evolve(writer, n_written=before.result()), step(corpus)
+        is_same = type(piece.format) is type(writer)
+        return piece, as_bytes(
+            own.retag(piece.chunk, result) if is_same else own.write(result), own
+        )
+
     tail = b""
-    for piece, data in ordered_map(work, chain([first], pieces), workers):
-        if piece.chunk.line == 1 and tail and data:  # The file before may have stopped short.
-            missing = len(writer.sentence_end) - (len(tail) - len(tail.rstrip(b"\n")))
-            data = b"\n" * (0 if tail.endswith(writer.sentence_end) else missing) + data
+    for piece, data in ordered_map(work, numbered(), workers):
+        if not piece.chunk.before and data:  # The file before may have stopped short.
+            data = writer.missing_end(tail) + data
         tail = (tail + data[-16:])[-16:]
         yield len(piece.chunk.data), data
 
 
-def _writer_for(
-    first: Piece, reader: Reader, wanted: Format | None, change: Change | None
-) -> Format:
-    needed = {"tags", *change.scores} if change else set()
-    fallbacks = (format for format in map(reader.build, _FALLBACKS) if needed <= format.holds)
-    writer = wanted or (first.format if needed <= first.format.holds else next(fallbacks))
-    if not needed <= writer.holds:
-        lacking = " or ".join(sorted(needed - writer.holds)).replace("n_best", "n-best lists")
-        raise OptionError(f"{writer.name} cannot hold {lacking}; try {next(fallbacks).name}")
-    if type(writer) is not type(first.format):
-        tagset = change.tagset if change else first.read().tagset
-        return writer.for_tags(tagset, None, change is not None)
-    return first.format.for_tags(change.tagset, first.chunk, True) if change else first.format
-
-
-def _is_table(format: Format | None) -> "TypeGuard[TableFormat]":
-    return format is not None and format.is_table
-
-
-def _are_sheets(source: Format, target: Format | None) -> bool:
-    """Whether these are two kinds of table, with a header to take from one to the other."""
-    if not (_is_table(source) and _is_table(target)):
-        return False
-    return bool(source.layout.header) and target.has_header and type(source) is not type(target)
-
-
-def _report_other_columns(piece: Piece) -> None:
-    format, chunk = piece
-    if _is_table(format) and chunk.line == 1 and format.layout.others:
-        names = ", ".join(map(repr, format.layout.others))
-        note = f"only words and tags are written, and these columns are left out: {names}"
-        warnings.warn(f"{chunk.path}: {note}", stacklevel=1)
+def _unchanged(corpus: Corpus) -> Corpus:
+    return corpus
 
 
 def _for_a_terminal(data: bytes) -> bytes:

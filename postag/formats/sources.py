@@ -4,19 +4,21 @@ import codecs
 import io
 import os
 import re
-import select
 import sys
 import time
+import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import BinaryIO, TypeAlias
+from typing import IO, Any, BinaryIO, TypeAlias
 
 import numpy as np
 
 from postag.errors import InputError, InputTypeError, OptionError
 from postag.files import FilePath
+from postag.threads import arrivals
 
 Paths: TypeAlias = FilePath | Iterable[FilePath]
 """A file, a folder, "-" for standard input, or several of these."""
@@ -25,18 +27,24 @@ STANDARD_STREAM = "-"
 COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 BLOCK_SIZE = 1 << 18  # With its words and their scores, a block stays in the processor's cache.
 PAUSE_SECONDS = 0.05  # Longer than a busy program leaves between two writes.
-TRICKLE_SECONDS = 1.0  # Shorter waits that add up to this are a pause too.
+TRICKLE_SECONDS = 1.0  # A pipe that never pauses is still answered this often.
 
-_NOT_TEXT_TO_READ = re.compile(
-    r"\..*|(README|LICEN[CS]E|COPYING|CONTENTS|CONTRIBUTING)(\.\w+)?|(cats|categories)\.txt"
+_HIDDEN_OR_ABOUT = re.compile(
+    r"(\.|~\$).*|(README|LICEN[CS]E|COPYING|CONTENTS|CONTRIBUTING)(\.\w+)?"
 )
-_OFFICE_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # ZIP, as in .xlsx and .ods; older .xls.
-_OFFICE_ADVICE = "this is a spreadsheet, document or archive; save it as CSV or text, in UTF-8"
+_NOT_TEXT = {
+    b"PK\x03\x04": "a ZIP archive, a document, or a spreadsheet that is not called .xlsx",
+    b"\xd0\xcf\x11\xe0": "an older Word or Excel file",
+    b"{\\rtf": "an RTF document",
+    b"%PDF-": "a PDF document",
+    b"PAR1\x15": "a Parquet file",
+    b"\x1f\x8b": "compressed with gzip, but not called .gz",
+}
 _ENCODING_ADVICE = "name its encoding with --encoding or encoding=, such as cp1252 or utf-16"
 
 
 def expand(paths: Paths) -> list[str]:
-    """The files meant. A folder gives all below it by name, but hidden files and documentation."""
+    """The files meant. A folder gives all below it by name, and a warning names what it skips."""
     if isinstance(paths, io.IOBase):
         raise InputTypeError('pass a path or "-", not an open file')
     files = []
@@ -48,7 +56,10 @@ def expand(paths: Paths) -> list[str]:
             if name == STANDARD_STREAM:
                 files.append(name)
             elif Path(name).is_dir():
-                found = list(_files_below(Path(name)))
+                skipped: list[str] = []
+                found = list(_files_below(Path(name), skipped))
+                if skipped:
+                    warnings.warn(f"skipped, as no input: {', '.join(skipped)}", stacklevel=1)
                 if not found:
                     raise InputError("this folder has no files to read", name)
                 files += found
@@ -61,6 +72,11 @@ def expand(paths: Paths) -> list[str]:
 def read_text(path: FilePath, encoding: str | None = None) -> str:
     """All of a file, with no BOM and with "\\n" for every line end."""
     return b"".join(read_blocks(path, encoding)).decode()
+
+
+def read_bytes(path: FilePath) -> bytes:
+    with _blaming(shown(path)), _open_bytes(path) as file:
+        return file.read()
 
 
 def read_blocks(
@@ -83,8 +99,8 @@ def read_blocks(
             if raw is None:
                 yield b""
                 continue
-            if at_start and raw.startswith(_OFFICE_STARTS):
-                raise InputError(_OFFICE_ADVICE, name)
+            for start in filter(raw.startswith, _NOT_TEXT if at_start else ()):
+                raise InputError(f"this is {_NOT_TEXT[start]}; save it as CSV or text", name)
             try:
                 block = _recoded(raw, decoder, is_utf8)
             except UnicodeError as error:
@@ -170,32 +186,55 @@ def _recoded(raw: bytes, decoder: io.IncrementalNewlineDecoder, is_utf8: bool) -
 
 
 def _arrivals(file: BinaryIO, size: int) -> Iterator[bytes | None]:
-    """Blocks, with `None` for each pause and an empty block at the end."""
-    waited = 0.0
-    while (raw := file.read(size)) != b"":
-        if raw is not None:  # A pipe that does not block gives `None` while it is empty.
-            yield raw
-        if _is_silent(file, 0):
-            start = time.monotonic()
-            has_paused = _is_silent(file, PAUSE_SECONDS)
-            waited += time.monotonic() - start
-            if has_paused or waited > TRICKLE_SECONDS:
-                waited = 0.0
+    """Blocks, with `None` for each pause of a pipe and an empty block at the end."""
+    if file.seekable():
+        yield from iter(partial(file.read, size), b"")
+    else:
+        last_pause = time.monotonic()
+        for blocks in arrivals(_blocks_of_pipe(file, size), size, len, PAUSE_SECONDS):
+            if blocks:
+                yield b"".join(blocks)
+            if not blocks or time.monotonic() > last_pause + TRICKLE_SECONDS:
+                last_pause = time.monotonic()
                 yield None
     yield b""
 
 
-def _is_silent(file: BinaryIO, seconds: float) -> bool:
-    try:
-        return not select.select([file], [], [], seconds)[0]
-    except (OSError, ValueError):  # Windows cannot wait for a pipe.
-        return not file.seekable()
+def _blocks_of_pipe(file: BinaryIO, size: int) -> Iterator[bytes]:
+    while (raw := file.read(size)) != b"":
+        if raw is None:  # A pipe that does not block is empty for now.
+            time.sleep(PAUSE_SECONDS / 10)
+        else:
+            yield raw
 
 
-def _files_below(folder: Path) -> Iterator[str]:
+def is_redirected_to(path: FilePath, streams: Iterable[IO[Any]]) -> bool:
+    """Whether the shell has sent one of these streams, such as `sys.stdout`, to this file."""
+    for stream in streams:
+        with suppress(OSError, ValueError, AttributeError):  # It is closed, or is no file.
+            if Path(path).is_file() and os.path.samestat(
+                os.fstat(stream.fileno()), Path(path).stat()
+            ):
+                return True
+    return False
+
+
+def _files_below(folder: Path, skipped: list[str]) -> Iterator[str]:
     for path in sorted(folder.iterdir()):
-        if not _NOT_TEXT_TO_READ.fullmatch(path.name):
-            yield from _files_below(path) if path.is_dir() else [str(path)]
+        is_output = is_redirected_to(path, [sys.stdout, sys.stderr])
+        if is_output or _HIDDEN_OR_ABOUT.fullmatch(path.name) or _lists_files(path):
+            skipped.append(str(path))
+        else:
+            yield from _files_below(path, skipped) if path.is_dir() else [str(path)]
+
+
+def _lists_files(path: Path) -> bool:
+    """Whether this is the index in which one of NLTK's corpora gives each file's category."""
+    if path.name not in ("cats.txt", "categories.txt"):
+        return False
+    with path.open(errors="replace") as file:
+        first = file.readline(200).split()
+    return len(first) > 1 and (path.parent / first[0]).is_file()
 
 
 @contextmanager

@@ -1,28 +1,66 @@
-"""Which of Universal Dependencies' columns a tagset belongs in."""
+"""What kind of values a column holds: which tagset, lemmas, or labels that are no tags."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Iterable, Sequence
+from typing import TypeAlias
+
+from postag.text.corpus import FEATS, UPOS, UPOS_AND_FEATS, XPOS
+from postag.text.layer import NO_VALUE
 
 UNIVERSAL_TAGS = frozenset(
     {"ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM", "PART", "PRON", "PROPN"}
     | {"PUNCT", "SCONJ", "SYM", "VERB", "X"}
 )
 PENN_TAGS = frozenset({"DT", "JJ", "NN", "NNP", "NNS", "PRP", "VB", "VBD", "VBP", "VBZ"})
+FAMILIAR_TAGS = UNIVERSAL_TAGS | PENN_TAGS | {"D", "N", "V", NO_VALUE}
+
+Values: TypeAlias = Sequence[str]
+
+_FEATURE = r"[A-Z][A-Za-z0-9]*(\[[a-z0-9]+\])?=[^\s|=]+"
+is_features = re.compile(rf"{_FEATURE}(\|{_FEATURE})*|{NO_VALUE}").fullmatch
+_is_span_label = re.compile(r"O|[BIESLU]-\S+").fullmatch
+is_number = re.compile(r"[-+]?[\d.,]*\d").fullmatch
 
 
-def column_for(tagset: Sequence[str], present: Sequence[str] = ()) -> str:
-    """The column that a model's tags belong in, in a file whose UPOS column holds `present`."""
-    with_features = [tag for tag in tagset if "=" in tag[1:-1]]
-    if 2 * len(with_features) >= len(tagset):
-        return "feats" if all("=" in tag.split("|")[0] for tag in with_features) else "upos+feats"
-    if are_universal(tagset):
-        return "upos+feats" if with_features else "upos"
-    if present:
-        shared = len(set(present) & set(tagset))
-        return "upos" if 2 * shared > min(len(present), len(tagset)) else "xpos"
-    is_coarse = len(tagset) <= len(UNIVERSAL_TAGS) and PENN_TAGS.isdisjoint(tagset)
-    return "upos" if is_coarse else "xpos"
+def kind_of(tagset: Values) -> str:
+    """The column of CoNLL-U that may hold these tags: upos, feats, upos+feats, or else xpos."""
+    if UNIVERSAL_TAGS.issuperset(tagset):
+        return UPOS
+    if all(map(is_features, tagset)):
+        return FEATS
+    parts = [tag.partition("|") for tag in tagset]
+    is_joint = all(
+        upos in UNIVERSAL_TAGS and is_features(rest or NO_VALUE) for upos, _, rest in parts
+    )
+    return UPOS_AND_FEATS if is_joint else XPOS
 
 
-def are_universal(tagset: Sequence[str]) -> bool:
-    """Whether most are, as in earlier versions of the standard and in extensions of it."""
-    return 2 * sum(tag.split("|")[0] in UNIVERSAL_TAGS for tag in tagset) > len(tagset)
+def are_of_kind(values: Collection[str], tagset: Collection[str]) -> bool:
+    """Whether some different values are plainly the kind of tag that `tagset` has."""
+    known = set(tagset)
+    for standard in (UNIVERSAL_TAGS, PENN_TAGS):  # A small model may not have met all of its kind.
+        known |= standard if mostly(tag in standard for tag in tagset) else set()
+    if mostly(map(is_features, tagset)):
+        return mostly(map(is_features, values))
+    marked = [value for value in values if any(map(str.isalnum, value))]  # "," is in any column.
+    return mostly(value in known for value in marked or values)
+
+
+def are_labels(cells: Values) -> bool:
+    """Whether a column has numbers, or marks entities or chunks as `B-geo`, `I-geo` and `O` do."""
+    filled = [cell for cell in cells if cell not in ("", NO_VALUE)]
+    return bool(filled) and (all(map(_is_span_label, filled)) or all(map(is_number, filled)))
+
+
+def are_lemmas(cells: Values, words: Values) -> bool:
+    """Whether most cells start like their words, as lemmas do and tags do not."""
+    pairs = {(c, w) for c, w in zip(cells, words, strict=True) if len(w) > 1 and w[0].isalpha()}
+    return mostly(
+        cell[:1].casefold() == word[0].casefold() and cell.isupper() <= word.isupper()
+        for cell, word in pairs
+    )
+
+
+def mostly(verdicts: Iterable[object]) -> bool:
+    found = list(map(bool, verdicts))
+    return 2 * sum(found) > len(found)

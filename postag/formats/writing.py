@@ -2,52 +2,65 @@
 
 import codecs
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import pairwise
 
 import attrs
+import numpy as np
 
 from postag.collector import collector_paused
-from postag.errors import PluginError
+from postag.errors import OutputError, PluginError
 from postag.files import FilePath, check_writable, replacing
-from postag.formats.base import Format
+from postag.formats.base import Format, Write, source_of
 from postag.formats.detection import named_for_output
 from postag.formats.reading import Reader
 from postag.formats.sources import (
     STANDARD_STREAM,
+    is_redirected_to,
     needs_bom,
     through_compression,
 )
-from postag.text.batch import Batch, chunk_bounds
+from postag.text.batch import chunk_bounds
 from postag.text.corpus import Corpus, TaggedSentences
 from postag.text.strings import encode
 
 DEFAULT_FORMAT = "word/TAG"
-CHUNK_TOKENS = 1 << 18
+CHUNK_TOKENS = 1 << 20
 
 
 def write_corpus(
-    corpus: TaggedSentences, path: FilePath, format: str | None = None, column: str = "upos"
+    corpus: TaggedSentences, path: FilePath, format: str | None = None, column: str | None = None
 ) -> None:
-    """Write tagged sentences in the format that the extension names, or else as `word/TAG`."""
+    """Write a corpus in the format that the extension names, or else as `word/TAG`.
+
+    All that the format can hold is written. `column` is the field of CoNLL-U for the main layer.
+    """
     whole = Corpus.of(corpus)
     writer = Reader(column=column).build(format or named_for_output(path) or DEFAULT_FORMAT)
-    with writing(path) as write:
-        write(encode(writer.header()))
-        for bounds in pairwise(chunk_bounds(whole.batch.sentence_starts, CHUNK_TOKENS)):
-            part = whole.take(range(*bounds))
-            batch = Batch.concatenate([part.batch])  # Leaves the other parts' text behind.
+    if source := source_of(whole):
+        writer = attrs.evolve(writer.for_source(source), column=column)
+    writer = writer.for_corpora([whole])
+    cuts = {*chunk_bounds(whole.batch.sentence_starts, CHUNK_TOKENS)}
+    if whole.verbatim:  # A part comes from one kind of file.
+        cuts.update((np.flatnonzero(np.diff(whole.verbatim.read_by)) + 1).tolist())
+    with writing(path) as raw, document(writer, raw, path) as write:
+        for first, last in pairwise(sorted(cuts)) if len(cuts) > 2 else [(0, len(whole))]:
+            part = whole if last - first == len(whole) else whole[first:last]
             with collector_paused():
-                text = writer.write(attrs.evolve(part, batch=batch))
-            write(as_bytes(text, writer))
+                write(as_bytes(attrs.evolve(writer, n_written=first).write(part), writer))
 
 
 @contextmanager
-def writing(path: FilePath, inputs: Iterable[str] = ()) -> Iterator[Callable[[bytes], object]]:
+def writing(path: FilePath, inputs: Iterable[str] = ()) -> Iterator[Write]:
     """Yield a function that writes to "-", or to a file that is replaced only at the end."""
     with ExitStack() as stack:
         if path == STANDARD_STREAM:
+            for name in inputs:
+                if is_redirected_to(name, [sys.stdout]):
+                    raise OutputError(
+                        f"{name}: is the output and also the input; name another file"
+                    )
             sys.stdout.flush()
             file = plain = sys.stdout.buffer
         else:
@@ -67,6 +80,20 @@ def writing(path: FilePath, inputs: Iterable[str] = ()) -> Iterator[Callable[[by
             file.flush()
 
         yield write
+
+
+@contextmanager
+def document(
+    writer: Format, raw: Write, path: FilePath, inputs: Sequence[str] = ()
+) -> Iterator[Write]:
+    """Yield a function for the body of a file, and write what comes before and after that."""
+    is_file = path != STANDARD_STREAM or is_redirected_to("/dev/stdout", [sys.stdout])
+    with writer.sink(raw, inputs) as write:
+        if writer.has_bom or (writer.has_bom is None and is_file):
+            write(codecs.BOM_UTF8)
+        write(encode(writer.header()))
+        yield write
+        write(encode(writer.footer()))
 
 
 def as_bytes(text: str | bytes, writer: Format) -> bytes:

@@ -2,7 +2,7 @@
 
 import re
 
-from postag.formats.brackets import ROOT_LABEL, scan_trees
+from postag.formats.brackets import ROOT_LABEL, has_lemmas, scan_trees
 from postag.formats.sources import Paths, expand, read_text, shown
 from postag.parsing.tree import Nodes, Tree
 
@@ -14,7 +14,8 @@ _FUNCTION_TAGS = re.compile(r"(?<=[^-=])[-=].*")
 def read_trees(paths: Paths, encoding: str | None = None) -> list[Tree]:
     """The trees of a file, a folder, "-" for standard input, or a list of these, as they are."""
     texts = ((read_text(path, encoding), shown(path)) for path in expand(paths))
-    return [scanned.root for text, path in texts for scanned in scan_trees(text, Tree, path)]
+    scans = (scan_trees(text, Tree, path, with_lemmas=has_lemmas(text)) for text, path in texts)
+    return [scanned.root for scan in scans for scanned in scan]
 
 
 def cleaned(tree: Tree) -> Tree:

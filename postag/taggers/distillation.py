@@ -67,7 +67,7 @@ def label(
                 name.update(chunk.strings.packed().data.tobytes() + chunk.lengths.tobytes())
                 tags.append(_remembered(teacher, chunk, Path(checkpoints, name.hexdigest())))
             advance(chunk.n_tokens)
-    return Corpus(batch, np.concatenate(tags), teacher.tagset)
+    return Corpus(batch).with_tags(np.concatenate(tags), teacher.tagset)
 
 
 def _remembered(teacher: Tagger, chunk: Batch, path: Path) -> Ids:

@@ -1,21 +1,25 @@
 """Tagging files as a stream."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import attrs
 import numpy as np
 
 from postag.errors import OptionError
 from postag.files import FilePath
-from postag.formats.base import Chunk, Format, NBest, ScoredCorpus
+from postag.formats.base import Format
+from postag.formats.chunk import Chunk
 from postag.formats.reading import Reader
 from postag.formats.rewriting import rewrite
 from postag.formats.sources import Paths
+from postag.formats.tagsets import are_of_kind
 from postag.lattice import Allowed, Lexicon
 from postag.lattice.allowed import tags_of
 from postag.taggers.base import Tagger
+from postag.taggers.target import refusal, target_layer
 from postag.text.batch import Batch
-from postag.text.corpus import Corpus
+from postag.text.corpus import CONFIDENCE, FEATS, TAG, UPOS_AND_FEATS, Corpus, NBest
+from postag.text.layer import Layer
 
 PATHS_A_FULL_CHUNK = 8  # Longer n-best lists get smaller chunks, so that memory stays flat.
 
@@ -46,24 +50,47 @@ class Tagging:
         return self.tagger.tagset
 
     @property
-    def scores(self) -> tuple[str, ...]:
-        return ("confidences",) * self.confidence + ("n_best",) * bool(self.n_best)
+    def needs(self) -> frozenset[str]:
+        """What a format must hold to take the result."""
+        return frozenset(
+            ["tags", *["confidences"] * self.confidence, *["n_best"] * bool(self.n_best)]
+        )
 
-    def __call__(self, corpus: Corpus) -> ScoredCorpus:
-        tags = np.empty(corpus.n_tokens, np.int32)
-        confidences = np.empty(corpus.n_tokens) if self.confidence else None
-        lists: list[NBest] | None = [] if self.n_best else None
+    def __call__(self, corpus: Corpus) -> Corpus:
+        tags, confidences = np.empty(corpus.n_tokens, np.int32), np.empty(corpus.n_tokens)
+        lists: list[NBest] = []
         for batch, tokens, allowed in self._parts(corpus):
             tags[tokens] = self.tagger.tag_batch(batch, allowed)
-            if self.scores:
+            if self.confidence or self.n_best:
                 lattice = self.tagger.query_lattice(batch, allowed)
-                if confidences is not None:
-                    confidences[tokens] = lattice.candidates.value_of(
-                        tags[tokens], lattice.marginals()
-                    )
-                if lists is not None:
-                    lists += lattice.n_best(self.n_best).lists(self.tagset, batch.lengths)
-        return ScoredCorpus(corpus.batch, tags, self.tagset, corpus.origin, confidences, lists)
+            if self.confidence:
+                confidences[tokens] = lattice.candidates.value_of(tags[tokens], lattice.marginals())
+            if self.n_best:
+                lists += lattice.n_best(self.n_best).lists(self.tagset, batch.lengths)
+        corpus = corpus.with_tags(tags, self.tagset)
+        if self.confidence:
+            steps, ids = np.unique(np.round(confidences, 4), return_inverse=True)
+            shown = tuple(f"{step:.4f}" for step in steps.tolist())
+            corpus = corpus.with_layer(CONFIDENCE, Layer(ids.astype(np.int32), shown))
+        return attrs.evolve(corpus, n_best=lists) if self.n_best else corpus
+
+    def for_file(self, head: Corpus, reader: Reader, writer: Format) -> Callable[[Corpus], Corpus]:
+        """What tags each chunk of the file that starts with `head`, in the layer that suits it."""
+        if self.keep_tags and "layers" not in writer.holds and head.layers == (TAG,):
+            return self
+        name = target_layer(head, self.tagset, None, reader, writer)
+        # A column that starts empty may hold other data further down.
+        is_unknown = not reader.column and name in head.layers and not head.layer(name).values
+
+        def tag(corpus: Corpus) -> Corpus:
+            if name in corpus.layers or (name == UPOS_AND_FEATS and FEATS in corpus.layers):
+                corpus = corpus.with_main(name) if self.keep_tags else corpus
+            corpus = attrs.evolve(corpus, main=name)
+            if is_unknown and corpus.tagset and not are_of_kind(corpus.tagset, self.tagset):
+                raise refusal(corpus, name)
+            return self(corpus)
+
+        return tag
 
     def files(
         self,
@@ -78,7 +105,8 @@ class Tagging:
 
         The format is `to`, or the one that `output`'s extension names, or else the input's.
         """
-        rewrite(paths, output, reader or Reader(), to, self, workers)
+        reader = attrs.evolve(reader or Reader(), tagset=self.tagset)
+        rewrite(paths, output, reader, to, self, workers)
 
     def _parts(self, corpus: Corpus) -> Iterator[tuple[Batch, slice, Allowed | None]]:
         """Batches small enough for the tagger, each with its tokens and their allowed tags."""

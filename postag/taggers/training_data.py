@@ -7,6 +7,7 @@ import numpy as np
 
 from postag.errors import InputError, LimitError
 from postag.text.corpus import UNTAGGED, Corpus, TaggedSentences
+from postag.text.layer import NO_VALUE
 from postag.text.vocabulary import number_strings
 
 MOST_TAGS = 5000  # Tables grow with its square. Czech and Finnish morphology stay well below.
@@ -22,6 +23,11 @@ def training_corpus(sentences: TaggedSentences) -> Corpus:
         raise InputError("there are no words to train on", path)
     if not corpus.tagset:
         raise InputError("no word has a tag; is the tag column empty?", path)
+    data, starts, ends = corpus.batch.written
+    n_blank = np.count_nonzero(data[starts[ends - starts == 1]] == ord(NO_VALUE))
+    if n_blank > 1 and 2 * n_blank > corpus.n_tokens:
+        cause = "the words are blanked out (_), as treebanks do for licence reasons"
+        raise InputError(f"{cause}; its README says how to put the text back", path)
     if len(corpus.tagset) > SUSPICIOUS_TAGS:
         words, distinct = number_strings(corpus.batch.strings)
         check_tagset(corpus.tagset, distinct.size, path)

@@ -23,8 +23,9 @@ from postag.arrays import (
 )
 from postag.frozen import PickledByArguments
 from postag.taggers.training_data import MOST_TAGS
-from postag.text.corpus import UNTAGGED, Corpus, renumber
+from postag.text.corpus import UNTAGGED, Corpus
 from postag.text.keys import ODD_MULTIPLIER, number_keys
+from postag.text.layer import renumber
 from postag.text.strings import Strings, nfc
 from postag.text.vocabulary import Vocabulary, number_strings
 

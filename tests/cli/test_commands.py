@@ -69,11 +69,11 @@ def test_tag_passes_its_options_on():
     assert "don't/" in run("tag -m m --tokenizer universal", input="don't").stdout
     assert "n't/" in run("tag -m m --text don't").stdout
     run("tag -m m --format tokens --encoding cp1252 -o out.csv", input=b"the caf\xe9")
-    assert Path("out.csv").read_text("utf-8") == "word,tag\nthe,D\ncafé,N\n\n"
+    assert Path("out.csv").read_text("utf-8") == "\ufeffword,tag\nthe,D\ncafé,N\n\n"
 
 
 def test_convert_there_and_back(toy):
-    assert "go to the UPOS column" in run("convert toy.txt -o toy.conllu.gz").stderr
+    assert run("convert toy.txt -o toy.conllu.gz").stderr == ""
     assert list(postag.read_corpus("toy.conllu.gz")) == toy
     assert run("convert toy.conllu.gz --to word/TAG").stdout == Path("toy.txt").read_text()
     assert run("convert toy.txt --to tokens").stdout == "the dog runs\nthe cat sleeps\n"
@@ -84,7 +84,10 @@ def test_convert_there_and_back(toy):
     [
         ("word,frequency\ndog,12\n", "", "word,frequency,tag\ndog,12,N\n"),
         ("word,translation\ndog,Hund\n", "", "word,translation,tag\ndog,Hund,N\n"),
-        ("Word,POS,Tag\ndog,NN,B-geo\n", "", "Word,POS,Tag\ndog,N,B-geo\n"),
+        ("Word,POS,Tag\ndog,V,B-geo\n", "", "Word,POS,Tag\ndog,N,B-geo\n"),
+        ("Word,POS,Tag\ndog,NN,B-geo\n", "", "Word,POS,Tag,xpos\ndog,NN,B-geo,N\n"),
+        ("dog,Hund\ncat,Katze\n", "", "dog,Hund,N\ncat,Katze,N\n"),
+        ("word,lemma,n\n-,-,-5\n", "", "word,lemma,n,tag\n'-,-,-5,V\n"),
         ("word,tag\ndog,X\n", "--column mine", "word,tag,mine\ndog,X,N\n"),
         ("dog,Hund\n", "--column 3", "dog,Hund,N\n"),
         ('word,gloss\ndog,"a,b"\n', "--to tsv", "word\tgloss\ttag\ndog\ta,b\tN\n"),
@@ -99,10 +102,7 @@ def test_tagging_a_table_loses_nothing(text, options, expected):
 @pytest.mark.parametrize(
     ("text", "command", "message"),
     [
-        ("dog,Hund\ncat,Katze\n", "tag -m m", "--column 2 replaces them, and --column 3 adds"),
-        ("text,label\nGreat,pos\nBad,neg\n", "tag -m m", "could hold tags or other data"),
-        ("word,tag\nRome,B-geo\nis,O\n", "tag -m m", "could hold tags or entities"),
-        ('word,note\ndog,"a\tb"\n', "tag -m m --to tsv", "a.csv:2: the format tsv cannot hold"),
+        ('word,note\ndog,"a\tb"\n', "tag -m m --to tsv -o b", "a.csv:2: the format tsv cannot"),
         ("Word,Gloss,Category\nna,1SG,PRO\n", "convert --to conllu", "--column"),
     ],
 )
@@ -116,7 +116,7 @@ def test_a_table_that_would_lose_data_is_refused(text, command, message):
 def test_convert_keeps_other_columns_or_names_them():
     Path("a.csv").write_text("word,tag,gloss\nna,PRO,1SG\n")
     assert run("convert a.csv --to tsv").stdout == "word\ttag\tgloss\nna\tPRO\t1SG\n"
-    assert "left out: 'gloss'" in run("convert a.csv --to word/TAG").stderr
+    assert "has no place for its gloss" in run("convert a.csv --to word/TAG").stderr
 
 
 def test_train_replaces_a_model_and_reports_a_lexicons_strange_tags():
@@ -172,7 +172,7 @@ def test_list_shows_every_kind_or_one():
         ("train m -o toy.txt", 1, "toy.txt: exists and is not a model"),
         ("distill m -m m --untagged m -o toy.txt", 1, "toy.txt: exists and is not a model"),
         ("grammar m -o toy.txt", 1, "toy.txt: exists and is not a grammar"),
-        ("tag -m m toy.txt -o out.xlsx", 1, "writes no .xlsx files"),
+        ("tag -m m toy.txt -o out.ods", 1, "writes no .ods files"),
         ("tag -m m toy.txt -o out.json", 1, ".jsonl for JSON"),
         ("tag -m m Time flies.", 1, "use --text"),
         ("convert toy.txt", 1, "--to"),
@@ -225,7 +225,7 @@ def test_a_program_writes_utf8_and_stops_without_a_traceback(ending, code):
     run("tag -m m", input="é")  # Compiles what the program needs.
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     with subprocess.Popen(
-        [*POSTAG, "tag", "-m", "m", "--workers", "2"],
+        [*POSTAG, "tag", "-m", "m", "--workers", "2", "--format", "tokens"],
         env=os.environ | {"PYTHONIOENCODING": "ascii"},
         bufsize=0,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),

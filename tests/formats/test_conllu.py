@@ -1,11 +1,17 @@
 import csv
+import pickle
+import re
+from pathlib import Path
 
 import pytest
 
-from postag.errors import InputError, OptionError
-from postag.formats import convert, read_corpus
-from postag.formats.tagsets import column_for
+import postag
+from postag.errors import InputError, OptionError, OutputError
+from postag.formats import convert, read_corpus, write_corpus
+from postag.formats.tagsets import kind_of
 from postag.taggers.most_frequent import MostFrequentTagger
+from postag.taggers.streaming import Tagging
+from postag.text.corpus import Corpus
 
 
 def conllu(*lines):
@@ -50,8 +56,8 @@ def test_ranges_and_empty_nodes_are_no_words(saved, column, tags):
 
 
 def test_an_unknown_column_lists_the_choices(read):
-    with pytest.raises(OptionError, match=r"choose from upos, xpos, feats, upos\+feats"):
-        read(SAMPLE, column="lemma")
+    with pytest.raises(OptionError, match=r"choose from lemma, upos, xpos, feats, upos\+feats"):
+        read(SAMPLE, column="head")
 
 
 @pytest.mark.parametrize("column", ["xpos", "feats"])
@@ -81,28 +87,86 @@ def test_a_bad_line_is_named(read, line, cause):
         read(conllu("1 a", line), "a.conllu")
 
 
-def test_raw_text_notes_where_it_had_no_space(saved, tmp_path):
-    convert(saved("Go, now."), tmp_path / "a.conllu")
-    notes = [line.split("\t")[-1] for line in (tmp_path / "a.conllu").read_text().split("\n")]
-    assert notes == ["SpaceAfter=No", "_", "SpaceAfter=No", "_", "", ""]
+def test_raw_text_gives_comments_ranges_and_spacing(saved, tmp_path):
+    convert(saved("Go,\nnow. I can't.\n\nOk"), tmp_path / "a.conllu")
+    lines = [line.split("\t") for line in (tmp_path / "a.conllu").read_text().split("\n")]
+    assert [" ".join(cells[:2] + cells[9:]) for cells in lines] == [
+        *("# newdoc id = sample.txt", "# newpar", "# sent_id = 1", "# text = Go, now."),
+        *("1 Go SpaceAfter=No", "2 , _", "3 now SpaceAfter=No", "4 . _", ""),
+        *("# sent_id = 2", "# text = I can't.", "1 I _", "2-3 can't SpaceAfter=No"),
+        *("2 ca _", "3 n't _", "4 . _", ""),
+        *("# newpar", "# sent_id = 3", "# text = Ok", "1 Ok _", "", ""),
+    ]
+
+
+def test_sentence_ids_run_on_through_chunks_files_and_workers(saved, tmp_path):
+    paths = [saved("The dog runs. It is far.\n\n" * 20_000, name) for name in ("a.txt", "b.txt")]
+    Tagging(postag.load("en")).files(paths, tmp_path / "out.conllu", workers=2)
+    text = (tmp_path / "out.conllu").read_text()
+    assert re.findall(r"# sent_id = (.*)", text) == [str(n + 1) for n in range(80_000)]
+    assert (text.count("# newdoc"), text.count("# newpar")) == (2, 40_000)
+
+
+def test_a_treebank_knows_its_tokens_spaces_and_documents(saved):
+    text = (
+        "# newdoc id = d1\n" + SAMPLE + "\n# newdoc\n# text = a,b\n" + conllu("1 a", "2 ,", "3 b")
+    )
+    corpus = read_corpus(saved(text))
+    assert corpus.layers == ("upos", "xpos", "feats", "lemma")
+    assert corpus.surface.tokens.tolist()[:3] == ["Hà Nội's", "Hà Nội's", "_"]
+    assert corpus.surface.joined.tolist()[:3] == [False, True, False]
+    assert corpus.surface.space_after.tolist()[-3:] == [False, False, True]
+    assert corpus.outline.document_ids == ("d1", "")
+    assert [len(sentences) for sentences in corpus.documents()] == [2, 1]
+
+
+def test_slices_sums_and_pickles_keep_every_line(saved, tmp_path):
+    first, second = (part.strip() + "\n\n" for part in SAMPLE.split("\n\n"))
+    corpus = pickle.loads(pickle.dumps(read_corpus(saved(SAMPLE))))
+    write_corpus(corpus[1:] + Corpus.of([[("new", "X")]]) + corpus[:1], tmp_path / "a.conllu")
+    assert (tmp_path / "a.conllu").read_text() == second + "# sent_id = 2\n# text = new\n" + conllu(
+        "1 new X", ""
+    ) + first
+
+
+def test_no_value_goes_to_a_column_that_forbids_it(saved, tmp_path):
+    table = saved("word,tag,feats,gloss\nna,PRO,1sg|nom,I myself\n", "a.csv")
+    convert(table, tmp_path / "a.conllu")
+    cells = (tmp_path / "a.conllu").read_text().rstrip().split("\t")
+    assert cells[3:6] == ["_", "PRO", "_"]
+    assert cells[9] == r"Feats=1sg\pnom|Gloss=I myself"
+    with pytest.raises(OutputError, match="cannot hold the tag 'proper noun'"):
+        write_corpus([[("Rome", "proper noun")]], tmp_path / "a.conllu")
+
+
+def test_every_treebank_comes_back_byte_for_byte(shared, tmp_path):
+    paths = sorted(shared.glob("corpora/ud/*/*.conllu"))
+    assert paths
+    for path in paths:
+        write_corpus(read_corpus(path), tmp_path / "out.conllu")
+        assert (tmp_path / "out.conllu").read_bytes() == path.read_bytes(), path
+
+
+def test_raw_english_passes_the_validator(tmp_path, validate):
+    text = Path(postag.__file__).parent.parent.joinpath("data/raw.txt").read_text("utf-8")
+    (tmp_path / "my text.txt").write_text(text + "\nI cannot,\twon't\xa0go:  it's Jo's.\n", "utf-8")
+    Tagging(postag.load("en")).files(tmp_path / "my text.txt", tmp_path / "out.conllu")
+    assert validate(tmp_path / "out.conllu") == ""
 
 
 @pytest.mark.parametrize(
-    ("tagset", "present", "column"),
+    ("tagset", "column"),
     [
-        ("NOUN VERB X", "", "upos"),
-        ("NOUN VERB PERIOD", "NOUN", "upos"),
-        ("NN VBZ SYM", "", "xpos"),
-        ("NN VBZ SYM", "NOUN VERB SYM", "xpos"),
-        ("NN VBZ", "NN", "upos"),
-        ("D N V", "", "upos"),
-        ("D N V", "DET NOUN", "xpos"),
-        ("PUNCT NOUN|Number=Sing", "", "upos+feats"),
-        ("_ Number=Sing Case=Nom|Number=Plur", "NOUN", "feats"),
+        ("NOUN VERB X", "upos"),
+        ("NOUN VERB PERIOD", "xpos"),
+        ("NN VBZ SYM", "xpos"),
+        ("D N V", "xpos"),
+        ("PUNCT NOUN|Number=Sing", "upos+feats"),
+        ("_ Number=Sing Case=Nom|Number=Plur", "feats"),
     ],
 )
-def test_a_models_tags_go_where_they_belong(tagset, present, column):
-    assert column_for(tagset.split(), present.split()) == column
+def test_tags_go_to_a_column_that_allows_them(tagset, column):
+    assert kind_of(tagset.split()) == column
 
 
 def test_the_verdicts_on_the_validators_samples(shared):

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 from postag.errors import InputError, OptionError, OutputError
 from postag.formats import Chunk, Reader, read_batches, read_corpus, read_lexicon, write_corpus
+from postag.formats.builtin.tokens import split_lines
 from postag.formats.detection import detect
-from postag.formats.slips import tag_slips
-from postag.formats.tokens import split_lines
+from postag.taggers.tag_typos import tag_typos
 from postag.text.corpus import Corpus
-from postag.text.tokenizer import default_tokenizer
+from postag.tokenizers.base import default_tokenizer
 
 
 def sentences_in(path, **options):
@@ -22,7 +22,8 @@ def sentences_in(path, **options):
 
 @given(st.text("ab \t\n\v\f\x1c\xa0\x85\u2028"))
 def test_only_ascii_white_space_separates_tokens(text):
-    items, starts, origin = split_lines(Chunk(text.encode()))
+    items, starts = split_lines(Chunk(text.encode()))
+    origin = Chunk(text.encode()).origin_of_lines(starts)
     lines = [line.split() for line in re.findall(rb"[^\n]*\n|[^\n]+", text.encode())]
     assert items.tolist() == [item.decode() for line in lines for item in line]
     assert (starts[1:] - starts[:-1]).tolist() == list(map(len, lines))
@@ -79,12 +80,12 @@ def test_an_untagged_file_is_no_corpus_unless_its_format_is_named(read):
     with pytest.raises(InputError, match=r"sample.txt:1: 'the' has no tag.*--format"):
         read("the dog runs")
     assert read("the dog", format="tokens") == [[("the", None), ("dog", None)]]
-    with pytest.raises(OptionError, match="choose from conll, conllu"):
+    with pytest.raises(OptionError, match="choose from conll, conll2009, conllu"):
         read("the dog", format="xml")
 
 
 def test_batches_keep_empty_lines(saved):
-    assert sentences_in(saved("a b\n\n \nc")) == [["a", "b"], [], [], ["c"]]
+    assert sentences_in(saved("a b\n\n \nc"), format="tokens") == [["a", "b"], [], [], ["c"]]
     text = saved("\nThe dog\nruns. Yes!\n\nNo.\n")
     assert sentences_in(text) == [[], ["The", "dog", "runs", "."], ["Yes", "!"], [], ["No", "."]]
     assert sentences_in(saved("")) == sentences_in(saved(""), format="text") == []
@@ -101,11 +102,15 @@ def test_long_raw_text_is_cut_between_sentences(saved):
 @pytest.mark.parametrize(
     ("text", "name"),
     [
-        ("the dog runs\nthe cat sleeps\n", "tokens"),
+        ("the dog runs\nthe cat sleeps\n", "text"),
+        ("Great place .\n", "text"),
+        ("Bonjour !\nÇa va ?\n", "text"),
+        ("so friendly .\nand a great job .\ni was pleased.\n", "text"),
+        ("mr. lee runs .\n" * 9 + "so does acme inc.\n", "tokens"),
         ("what's the deal ?\nand/or so .\n", "tokens"),
-        ("( so it goes )\n", "tokens"),
-        ("# is a word\n", "tokens"),
-        ("[ sic ]\n", "tokens"),
+        ("( so it goes )\n", "text"),
+        ("# is a word\n", "text"),
+        ("[ sic ]\n", "text"),
         ("The dog runs.\n", "text"),
         ("I don't know\n", "text"),
         ("(The dog (a poodle) runs.)\n", "text"),
@@ -135,12 +140,18 @@ def test_long_raw_text_is_cut_between_sentences(saved):
     ],
 )
 def test_the_first_lines_tell_the_format(text, name):
-    assert detect("-", Chunk(text.encode())) == name
+    assert detect(Chunk(text.encode())) == [name]
 
 
 @pytest.mark.parametrize(
     "text",
     [
+        "watch TV\nuse AI\n",
+        "dog/SB",
+        "./a.txt\n./b.txt\n",
+        "<bob> hello\n<ann> hi\n",
+        "((sorry folks))\n",
+        "[1] See above.\n",
         "Windows XP\nApple TV\nSony PS\n",
         "Austin, TX\nBoston, MA\n",
         "https://example.org/a",
@@ -154,7 +165,7 @@ def test_the_first_lines_tell_the_format(text, name):
     ],
 )
 def test_plain_text_is_not_taken_for_tags(text):
-    assert detect("-", Chunk(text.encode()), ()) in ("text", "tokens")
+    assert detect(Chunk(text.encode()), ()) == ["text"]
 
 
 @pytest.mark.parametrize(
@@ -164,23 +175,21 @@ def test_plain_text_is_not_taken_for_tags(text):
         ("and/or", "word/TAG"),  # The model has the tag "or".
         ("the/_ dog/_", "word/TAG"),
         ("na/PRO lala/VI", "word/TAG"),
-        ("na_pro lala_vi\nwewe_pro kula_vi\n", "word_TAG"),
-        ("na PRO\nlala VI\nwewe PRO\n", "conll"),
+        ("na_pro lala_vi ._f\nwewe_pro kula_vi\n", "word_TAG"),
+        ("na PRO\nlala VI\n. F\nwewe PRO\n", "conll"),
         ("word,frequency\ndog,12\n", "csv"),
         ("the, D\ndog, N\n", "csv"),
         ("1\tna\tPRO\n1\tlala\tVI\n", "tsv"),
-        ("我\t代\n走\t动\n\n你\t代\n来\t动\n", "tsv"),
+        ("我\t代\n走\t动\n。\t标\n\n你\t代\n来\t动\n", "tsv"),
     ],
 )
 def test_any_tagset_is_evidence_of_a_tagged_file(text, name):
-    assert detect("-", Chunk(text.encode()), ["or"]) == name
+    assert detect(Chunk(text.encode()), ["or"]) == [name]
 
 
-@pytest.mark.parametrize(
-    "text", ["foo_bar baz_qux", "watch TV\nuse AI\n", "dog\tHund\ncat\tKatze\n", "dog/SB"]
-)
+@pytest.mark.parametrize("text", ["foo_bar baz_qux a_b c_d", "dog\tHund\ncat\tKatze\n"])
 def test_what_may_be_tagged_or_plain_is_tagged_only_as_a_corpus(saved, text):
-    with pytest.raises(InputError, match=r"or untagged tokens; .* or --format tokens"):
+    with pytest.raises(InputError, match=r"or text; .* or --format text"):
         sentences_in(saved(text))
     assert read_corpus(saved(text)).tagset
 
@@ -238,7 +247,7 @@ def test_a_lexicons_other_columns_are_no_tags(saved, text):
 
 def test_tags_that_differ_by_case_or_space_are_reported():
     corpus = Corpus.of([[("a", tag) for tag in ["nn", "NN", "NN", "NN ", "V", " X"]]])
-    assert tag_slips(corpus) == [
+    assert tag_typos(corpus) == [
         "the tags 'NN' (2) and 'nn' (1) and 'NN ' (1) differ only by case or space",
         "the tag ' X' (1) has a stray space",
     ]

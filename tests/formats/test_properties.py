@@ -1,19 +1,23 @@
 """What holds for every format."""
 
+import re
 import warnings
-from contextlib import suppress
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from postag import train
 from postag.errors import OutputError, PluginError, PostagError
-from postag.formats import Format, Reader, convert, formats, read_corpus, write_corpus
-from postag.formats.splicing import interleave
+from postag.formats import Format, Reader, convert, formats, read_corpus, reading, write_corpus
+from postag.formats.joining import join_words
+from postag.taggers.streaming import Tagging
+from postag.text.corpus import Corpus
 from postag.text.strings import Strings
 
-TAGGED = ["word/TAG", "word=TAG", "word_TAG", "conllu", "conll", "tsv", "csv", "jsonl", "trees"]
+TAGGED = ["word/TAG", "word=TAG", "word_TAG", "conllu", "conllup", "conllx", "conll2009"]
+TAGGED += ["conll", "tsv", "csv", "vertical", "jsonl", "trees"]
 SAMPLE = [[("The", "D"), ("café", "N"), (",", ","), ('"', "P")], [("a(s)", "N"), ("1/2", "CD")]]
 
 awkward = st.sampled_from(["word", "tag", "-DOCSTART-", "# a", '"a"', '"a""b"', "'=", "\ufeffa"])
@@ -37,14 +41,22 @@ def test_ordinary_text_round_trips(tmp_path, format, sentences):
 def test_a_writer_round_trips_or_refuses(tmp_path, format, sentences):
     if format == "tokens":
         sentences = [[(word, None) for word, _ in sentence] for sentence in sentences]
-    with suppress(OutputError):
+    write_corpus([[("old", None if format == "tokens" else "X")]], tmp_path / "a", format)
+    expected = list(read_corpus(tmp_path / "a", format))
+    try:
         write_corpus(sentences, tmp_path / "a", format)
-        assert list(read_corpus(tmp_path / "a", format)) == sentences
+        expected = sentences
+    except OutputError:
+        plain = [text for pairs in sentences for pair in pairs for text in pair]
+        assert not all(text and text.isalnum() and text != "word" for text in plain)
+    assert list(read_corpus(tmp_path / "a", format)) == expected
 
 
 @pytest.mark.parametrize("format", TAGGED)
 @given(size=st.integers(1, 60))
-def test_chunks_change_neither_the_sentences_nor_their_lines(tmp_path, format, size):
+def test_chunks_change_neither_the_sentences_nor_their_lines(tmp_path, monkeypatch, format, size):
+    monkeypatch.setattr(reading, "HEAD_SIZE", 40)
+    monkeypatch.setattr(formats[format], "chunk_size", 0)
     write_corpus(SAMPLE * 3, tmp_path / "a", format)
     parts = [piece.read() for piece in Reader(format=format).pieces(tmp_path / "a", size)]
     assert [sentence for part in parts for sentence in part] == SAMPLE * 3
@@ -53,10 +65,49 @@ def test_chunks_change_neither_the_sentences_nor_their_lines(tmp_path, format, s
 
 
 def test_a_table_with_sentence_ids_is_cut_between_sentences(saved):
-    rows = "".join(f"{number // 3},a,N\n" for number in range(300))
-    pieces = list(Reader().pieces(saved(f"sentence,word,tag\n{rows}"), 100))
+    rows = "".join(f"{number // 3},a,N\n" for number in range(30_000))
+    pieces = list(Reader().pieces(saved(f"sentence,word,tag\n{rows}"), 10_000))
     assert len(pieces) > 5
-    assert [len(sentence) for piece in pieces for sentence in piece.read()] == [3] * 100
+    assert [len(sentence) for piece in pieces for sentence in piece.read()] == [3] * 10_000
+
+
+rows = st.tuples(
+    plain.map("wo{}".format),
+    st.sampled_from(["NOUN", "X"]),
+    st.sampled_from(["B-PER", "O"]),
+    st.sampled_from(["-5", "007", "1.50"]),
+)
+
+
+@pytest.mark.parametrize("format", [*TAGGED, "xlsx", "tokens"])
+@settings(max_examples=15)
+@given(st.lists(st.lists(rows, min_size=1, max_size=3), min_size=1, max_size=3), st.booleans())
+def test_tagging_keeps_each_word_and_every_other_value(tmp_path, format, sentences, has_own_tags):
+    if format == "xlsx":
+        pytest.importorskip("openpyxl")
+    words, tags, entities, numbers = zip(*(row for rows in sentences for row in rows), strict=True)
+    corpus = Corpus.of([[(w, t if has_own_tags else e) for w, t, e, _ in s] for s in sentences])
+    if format not in ("conllx", "conll2009"):
+        corpus = corpus.with_layer("entity", entities).with_layer("count", numbers)
+    corpus = corpus.with_layer("lemma", [word + "e" for word in words])
+    source, target = tmp_path / f"a.{format.replace('/', '')}", tmp_path / "b"
+    write_corpus(corpus, source, format)
+    to = "word/TAG" if format == "tokens" else format
+    tagging, reader = Tagging(train("most-frequent", [[("a", "VERB")]])), Reader(format=format)
+    old = read_corpus(source, format)
+    if format == "conll2009" or not has_own_tags:
+        reader = Reader(format=format, column={"conll2009": "ppos", "conllx": "cpos"}.get(format))
+    tagging.files(source, target, reader=reader, to=to)
+    new = read_corpus(target, to)
+    assert new.words() == corpus.words()
+    kept = [new.layer(name).tolist() for name in new.layers]
+    assert ["VERB"] * len(words) in kept
+    lost = [name for name in old.layers if old.layer(name).values]
+    lost = [old.layer(name).tolist() for name in lost if old.layer(name).tolist() not in kept]
+    is_named = "layers" not in formats[format].holds
+    assert lost in ([], [list(tags if has_own_tags else entities)] * (has_own_tags or is_named))
+    if format == "conllu":
+        assert re.findall("Count=(.*)", target.read_text("utf-8")) == list(numbers)
 
 
 edits = st.tuples(
@@ -83,11 +134,13 @@ def test_a_damaged_file_gives_a_corpus_or_a_postag_error(tmp_path, format, edits
     assert not isinstance(caught, PluginError)  # That would be a reader's own fault in disguise.
 
 
-@given(st.lists(st.tuples(st.text(max_size=20), st.integers(0, 2))), st.tuples(*[st.text()] * 3))
-def test_interleaving_is_joining(pieces, endings):
-    words, choices = [word for word, _ in pieces], np.array([n for _, n in pieces], np.int32)
-    expected = "".join(word + endings[choice] for word, choice in pieces)
-    assert interleave(Strings.of(words), endings, choices) == expected.encode()
+@given(st.lists(st.tuples(st.lists(st.tuples(st.text(max_size=20), st.text())), st.text())))
+def test_joining_columns_is_joining_strings(sentences):
+    words, tags = ([pair[side] for pairs, _ in sentences for pair in pairs] for side in (0, 1))
+    bounds = np.cumsum([0, *(len(pairs) for pairs, _ in sentences)])
+    columns = [(Strings.of(words), ""), (Strings.of(tags), " ")]
+    expected = "".join(" ".join(map("".join, pairs)) + end for pairs, end in sentences)
+    assert join_words(columns, bounds, Strings.of([e for _, e in sentences])) == expected.encode()
 
 
 def test_a_plugin_is_plain_python(saved, tmp_path, monkeypatch):

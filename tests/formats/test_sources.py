@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from postag.errors import InputError, InputTypeError, OptionError
-from postag.formats import read_corpus, write_corpus
+from postag.formats import read_batches, read_corpus, write_corpus
 from postag.formats.sources import expand, read_blocks, read_text
 
 TEXT = "the/D café/N\nruns/V\n"
@@ -92,6 +92,27 @@ def test_what_cannot_be_read_is_named(tmp_path):
         read_corpus(SENTENCES)
     with pytest.raises(InputTypeError, match="not an open file"):
         read_corpus(io.StringIO(TEXT))
-    (tmp_path / "a.xlsx").write_bytes(b"PK\x03\x04\xff")
-    with pytest.raises(InputError, match="save it as CSV"):
-        read_corpus(tmp_path / "a.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("data", "kind"),
+    [
+        (b"PK\x03\x04\xff", "a ZIP archive"),
+        (b"%PDF-1.7\n", "a PDF"),
+        (b"PAR1\x15\x04", "a Parquet"),
+        (b'<?xml version="1.0"?>\n<text><w pos="N">dog</w> runs</text>\n', "XML"),
+        (b'<text>\n<w pos="N">dog</w>\n<w pos="V">runs</w>\n</text>\n', "XML"),
+        (b"<!DOCTYPE html>\n<html>\n<p>The dog runs.</p>\n</html>\n", "XML or HTML"),
+    ],
+)
+def test_a_file_that_is_no_text_is_called_what_it_is(tmp_path, data, kind):
+    (tmp_path / "a.txt").write_bytes(data)
+    with pytest.raises(InputError, match=f"this is {kind}"):
+        list(read_batches(tmp_path / "a.txt"))
+
+
+def test_a_folder_names_what_it_skips(tmp_path):
+    for name, text in {"a1": "a/D", "cats.txt": "a1 news", "README": "Hi", ".x": ""}.items():
+        (tmp_path / name).write_text(text)
+    with pytest.warns(UserWarning, match=r"skipped.*\.x, .*README, .*cats.txt"):
+        assert expand(tmp_path) == [str(tmp_path / "a1")]

@@ -1,6 +1,7 @@
 import json
 import os
 import threading
+import time
 from queue import Queue
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 import postag
 from postag.errors import InputError, OptionError, OutputError
 from postag.formats import Reader, read_corpus
+from postag.formats.sources import PAUSE_SECONDS
 from postag.taggers.streaming import Tagging
 
 WORD = "{}\t{}\tlemma\t{}\t{}\t_\t0\troot\t_\t{}\n"
@@ -76,13 +78,15 @@ def test_the_inputs_extension_on_the_output_keeps_the_format(tagger, tmp_path):
     assert (tmp_path / "b.conll").read_text() == sentence("DET")
 
 
-def test_penn_tags_go_to_xpos_and_other_strange_ones_are_announced(tagged):
+def test_penn_tags_and_other_tagsets_go_to_xpos(tagged):
     penn, own = (postag.train("most-frequent", [[("a", tag)]]) for tag in ("DT", "D"))
     assert tagged(sentence(), model=penn) == sentence(xpos="DT")
     assert tagged("a", model=penn, to="conllu").split("\t")[3:5] == ["_", "DT"]
     assert tagged("word,upos\na,DET\n", model=penn) == "word,upos,xpos\na,DET,DT\n"
-    with pytest.warns(UserWarning, match="go to the UPOS column"):
-        assert tagged(sentence(), model=own) == sentence("D")
+    assert tagged(sentence(), model=own) == sentence(xpos="D")
+    assert tagged(sentence("D"), model=own) == sentence("D")
+    with pytest.raises(InputError, match="'Dfs' are not this model's kind of tag; --column xpos"):
+        tagged(sentence(xpos="Dfs"), model=penn)
 
 
 def test_upos_with_features_fills_two_columns(tagged):
@@ -98,7 +102,7 @@ def test_several_files_do_not_run_together(tagged):
 
 
 def test_workers_change_nothing(tagged, tagger):
-    sentences = [["the", f"w{n}", "runs"][: n % 4] for n in range(90_000)]
+    sentences = [["the", f"w{n}", "runs", "."][n % 5 :] for n in range(90_000)]
     text = "".join(" ".join(words) + "\n" for words in sentences)
     pairs = map(zip, sentences, tagger.tag_many(sentences))
     expected = [" ".join(map("/".join, line)) for line in pairs]
@@ -158,7 +162,23 @@ def test_neither_the_input_nor_the_old_output_is_lost(tagger, tmp_path):
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
 @pytest.mark.parametrize("workers", [1, 2])
-def test_a_slow_pipe_is_answered_line_by_line(tagger, tmp_path, workers):
+@pytest.mark.parametrize(
+    ("format", "talk"),
+    [
+        ("tokens", [("the dog", ["the dog"]), ("", [""]), ("a dog, runs", ["a dog, runs"])]),
+        (None, [("the dog .", ["the dog ."]), ("a dog runs .", ["a dog runs ."])]),
+        (
+            None,
+            [
+                ("I saw a dog.", ["I saw a dog ."]),
+                ("It runs. So does", ["It runs ."]),
+                ("Mr.", []),
+                ("Lee.", ["So does Mr. Lee ."]),
+            ],
+        ),
+    ],
+)
+def test_a_pause_gets_the_sentences_that_are_complete(tagger, tmp_path, workers, format, talk):
     source, target, answers = tmp_path / "in", tmp_path / "out", Queue()
     os.mkfifo(source)
     os.mkfifo(target)
@@ -170,14 +190,19 @@ def test_a_slow_pipe_is_answered_line_by_line(tagger, tmp_path, workers):
 
     threading.Thread(target=listen, daemon=True).start()
     tag = threading.Thread(
-        target=lambda: Tagging(tagger).files(source, target, workers=workers), daemon=True
+        target=Tagging(tagger).files,
+        args=(source, target),
+        kwargs={"reader": Reader(format=format), "workers": workers},
+        daemon=True,
     )
     tag.start()
     with source.open("w", buffering=1) as pipe:
-        for line, words in [("the dog", "the dog"), ("", ""), ("a dog, runs", "a dog , runs")]:
+        for line, sentences in talk:
             print(line, file=pipe)
-            assert answers.get(timeout=30) == words.split()
+            assert [answers.get(timeout=30) for _ in sentences] == list(map(str.split, sentences))
+            time.sleep(3 * PAUSE_SECONDS)
     tag.join()
+    assert answers.empty()
 
 
 def test_each_ud_test_file_changes_in_its_tag_column_only(shared, tmp_path):

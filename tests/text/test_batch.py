@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from postag import Batch, Corpus
 from postag.text.keys import keys_of, number_keys
+from postag.text.layer import Layer
 from postag.text.strings import Strings
 from postag.text.vocabulary import Vocabulary, number_strings
 
@@ -57,4 +58,4 @@ def test_a_corpus_is_a_list(listed):
 @pytest.mark.parametrize("tags", [[0, -2], [0, 1], [0]])
 def test_a_corpus_checks_its_tags(tags):
     with pytest.raises(ValueError, match="tag"):
-        Corpus(Batch.of([["a", "b"]]), np.array(tags, np.int32), ("X",))
+        Corpus(Batch.of([["a", "b"]]), {"tag": Layer(np.array(tags, np.int32), ("X",))})

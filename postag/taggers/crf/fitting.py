@@ -68,10 +68,10 @@ def fit(start: CRF, corpus: Corpus, dev: Corpus | None, schedule: Schedule) -> C
 def prepare(start: CRF, corpus: Corpus) -> tuple[Trainer, WordCounts]:
     """A trainer that goes on from `start`, and the word counts of the model that it will give."""
     counts = start.word_counts + WordCounts.of(corpus)
-    corpus = attrs.evolve(corpus, tags=corpus.tags_in(counts.tagset), tagset=counts.tagset)
+    corpus = corpus.with_tags(corpus.tags_in(counts.tagset), counts.tagset)
     added = added_keys(corpus.batch, start.features, start.lexicon)
     weights = start.weights.widened(len(counts.tagset))
-    return Trainer(corpus, added, weights, start.word_counts), counts
+    return Trainer.of_words(corpus, added, weights, start.word_counts), counts
 
 
 def _run_passes(

@@ -25,14 +25,17 @@ FIRST_SUM = 1e-3  # Of squared gradients. It keeps a tiny first gradient from ta
 
 class Trainer:
     def __init__(
-        self, corpus: Corpus, added: Keys, start: FeatureWeights, seen: WordCounts
+        self, starts: Offsets, tags: Ids, features: Ids, keys: Keys, start: FeatureWeights
     ) -> None:
-        """`added` is the user's features. `start` and `seen` are from the model to go on from."""
-        features, self._keys = _number_features(corpus, added, seen, start)
-        starts = corpus.batch.sentence_starts
+        """Token `i` has the features `keys[features[i]]`, in a row that is padded with `ABSENT`.
+
+        `starts` has the first token of each sentence. `keys` begins with those of `start`, the
+        weights to go on from.
+        """
+        self._keys = keys
         long = [(a, b) for a, b in pairwise(starts.tolist()) if b - a > LONGEST_PIECE]
         pieces = np.unique(np.concatenate([starts, *(np.arange(*s, LONGEST_PIECE) for s in long)]))
-        self._examples = Examples(pieces, features, np.array(corpus.tags))
+        self._examples = Examples(pieces, features, np.array(tags))
         transitions = start.transitions.astype(np.float64)
         self._model = Model(
             Rows.of(start, len(self._keys))[0],
@@ -42,6 +45,14 @@ class Trainer:
             link_states(start.n_tags, np.empty((0, 2), np.int32)),
         )
         self._n_templates, self._passes = start.n_templates, 0
+
+    @classmethod
+    def of_words(
+        cls, corpus: Corpus, added: Keys, start: FeatureWeights, seen: WordCounts
+    ) -> "Trainer":
+        """`added` is the user's features. `start` and `seen` are from the model to go on from."""
+        features, keys = _number_features(corpus, added, seen, start)
+        return cls(corpus.batch.sentence_starts, corpus.tags, features, keys, start)
 
     def run_pass(
         self, settings: Settings, advance: Callable[[float], None], times: Offsets | None = None

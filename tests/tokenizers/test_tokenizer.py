@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from postag.errors import InputTypeError, PluginError
-from postag.text.rules import EnglishTokenizer
-from postag.text.tokenizer import Token, Tokenizer, default_tokenizer, tokenizers, tokens_of
+from postag.tokenizers.base import Token, Tokenizer, default_tokenizer, tokenizers, tokens_of
+from postag.tokenizers.rules import EnglishTokenizer
 
 
 class Lines(Tokenizer):

@@ -6,9 +6,9 @@ Time is linear, because a rule that looks far ahead takes what it has read into 
 from postag._jit import helper
 from postag.arrays import Bytes
 from postag.text.keys import KeyTable
-from postag.text.rules import lexicon as lists
-from postag.text.rules.lexicon import listed
-from postag.text.rules.sketch import (
+from postag.tokenizers.rules import lexicon as lists
+from postag.tokenizers.rules.lexicon import listed
+from postag.tokenizers.rules.sketch import (
     ADDRESS,
     BLANK_LINE,
     CLOSER,

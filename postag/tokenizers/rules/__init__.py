@@ -6,36 +6,30 @@ import attrs
 import numpy as np
 
 from postag.text.batch import Batch
-from postag.text.rules.lexicon import lexicon_of
-from postag.text.rules.sentences import cut
-from postag.text.rules.sketch import sketch_of
 from postag.text.strings import Strings, encode
-from postag.text.tokenizer import Span, Tokenizer, character_offsets
+from postag.tokenizers.base import CompiledTokenizer
+from postag.tokenizers.rules.lexicon import lexicon_of
+from postag.tokenizers.rules.sentences import cut
+from postag.tokenizers.rules.sketch import sketch_of
+from postag.tokenizers.segmentation import Segmentation
 
 
 @attrs.frozen
-class UniversalTokenizer(Tokenizer):
+class UniversalTokenizer(CompiledTokenizer):
     """For any script with spaces. Words keep their hyphens and apostrophes."""
 
     _english: ClassVar[bool] = False
 
-    def spans(self, text: str) -> list[list[Span]]:
-        batch = self._compiled_batch(text)
-        return batch.split(list(zip(*character_offsets(batch), strict=True)))
-
-    def _batch(self, text: str) -> Batch:
-        overridden = type(self).spans is not UniversalTokenizer.spans
-        return super()._batch(text) if overridden else self._compiled_batch(text)
-
-    def _compiled_batch(self, text: str) -> Batch:
+    def _compiled_segment(self, text: str) -> Segmentation:
         data = np.frombuffer(encode(text), np.uint8)
         sketch, offsets = sketch_of(data)
         starts, ends, firsts = np.empty((3, len(sketch)), np.int64)
-        lexicon = lexicon_of(self._english)
-        tokens, sentences = cut(sketch, lexicon, self._english, starts, ends, firsts)
+        lexicon, joined = lexicon_of(self._english), np.empty(len(sketch), np.bool_)
+        tokens, sentences = cut(sketch, lexicon, self._english, starts, ends, joined, firsts)
         written = Strings(data, offsets[starts[:tokens]], offsets[ends[:tokens]])
         strings = written if text.isascii() else written.normalized()
-        return Batch(strings, written, firsts[: sentences + 1].copy())
+        words = Batch(strings, written, firsts[: sentences + 1].copy())
+        return Segmentation(words, written, joined[:tokens])
 
 
 @attrs.frozen

@@ -1,13 +1,16 @@
 """One sentence a line, already split into words."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from postag._jit import kernel
-from postag.arrays import Bytes, Ids, Offsets
-from postag.formats.base import WHITE_SPACE, Chunk, Format
-from postag.formats.splicing import join_lines
+from postag.arrays import Bytes, Offsets
+from postag.formats.base import WHITE_SPACE, Format
+from postag.formats.chunk import Chunk
+from postag.formats.joining import join_words
 from postag.text.batch import Batch
-from postag.text.corpus import UNTAGGED, Corpus, Origin
+from postag.text.corpus import Corpus
 from postag.text.strings import Strings
 
 
@@ -17,31 +20,26 @@ class TokensFormat(Format):
     holds = frozenset()
 
     def read(self, chunk: Chunk) -> Corpus:
-        words, sentence_starts, origin = split_lines(chunk)
-        return untagged(Batch.of_strings(words, sentence_starts), origin)
+        words, starts = split_lines(chunk)
+        return Corpus(Batch.of_strings(words, starts), origin=chunk.origin_of_lines(starts))
 
     def write(self, corpus: Corpus) -> bytes:
-        return write_lines(self, corpus, [""], np.zeros(corpus.n_tokens, np.int32))
+        return write_lines(self, corpus, [(corpus.batch.written, " ")])
 
 
-def untagged(batch: Batch, origin: Origin) -> Corpus:
-    return Corpus(batch, np.full(batch.n_tokens, UNTAGGED, np.int32), (), origin)
-
-
-def split_lines(chunk: Chunk) -> tuple[Strings, Offsets, Origin]:
-    """The items between ASCII white space, the first item of each line, and their origin."""
+def split_lines(chunk: Chunk) -> tuple[Strings, Offsets]:
+    """The items between ASCII white space, and the first item of each line."""
     data = chunk.array
     edges, line_edges = np.empty(len(data) + 2, np.int64), np.empty(len(data) + 2, np.int64)
     n_edges, n_lines = _find_edges(data, edges, line_edges)
-    line_starts = line_edges[: n_lines + 1] // 2
     items = Strings(data, edges[0:n_edges:2].copy(), edges[1:n_edges:2].copy())
-    return items, line_starts, chunk.origin_of_lines(line_starts)
+    return items, line_edges[: n_lines + 1] // 2
 
 
-def write_lines(format: Format, corpus: Corpus, endings: list[str], choices: Ids) -> bytes:
-    """`join_lines`, refusing words that `split_lines` would not find again."""
+def write_lines(format: Format, corpus: Corpus, columns: Sequence[tuple[Strings, str]]) -> bytes:
+    """One sentence a line, refusing words that `split_lines` would not find again."""
     batch = corpus.batch
-    text = join_lines(batch, endings, choices)
+    text = join_words(columns, batch.sentence_starts, "\n")
     # Counting the gaps is much faster than a look at every word.
     gaps = np.count_nonzero(np.frombuffer(text, np.uint8) <= ord(" "))
     expected = batch.n_tokens + np.count_nonzero(batch.lengths == 0)

@@ -5,7 +5,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from benchmarks.raw_text import read_gold, token_f1
-from postag.text.rules import EnglishTokenizer, UniversalTokenizer
+from postag.tokenizers.rules import EnglishTokenizer, UniversalTokenizer
 
 ENGLISH, UNIVERSAL = EnglishTokenizer(), UniversalTokenizer()
 

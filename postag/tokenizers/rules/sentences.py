@@ -1,14 +1,16 @@
 """The pass over a sketch that finds its tokens, and groups them into sentences."""
 
 from postag._jit import helper, kernel
-from postag.arrays import Bytes, Offsets
+from postag.arrays import Bytes, Mask, Offsets
 from postag.text.keys import KeyTable
-from postag.text.rules.sketch import (
+from postag.tokenizers.rules.lexicon import CLITIC, listed
+from postag.tokenizers.rules.sketch import (
     BLANK_LINE,
     CLOSER,
     DIGIT,
     ELLIPSIS,
     FOREIGN_STOP,
+    LETTER,
     LOWER,
     SPACE,
     STOP,
@@ -19,7 +21,7 @@ from postag.text.rules.sketch import (
     is_a,
     skip,
 )
-from postag.text.rules.words import (
+from postag.tokenizers.rules.words import (
     COMMA,
     PERIOD,
     QUOTE,
@@ -39,9 +41,18 @@ _SHORT_WORD = 3  # Up to this length, a word before a period may be an abbreviat
 
 @kernel
 def cut(
-    sketch: Bytes, lexicon: KeyTable, english: bool, starts: Offsets, ends: Offsets, firsts: Offsets
+    sketch: Bytes,
+    lexicon: KeyTable,
+    english: bool,
+    starts: Offsets,
+    ends: Offsets,
+    joined: Mask,
+    firsts: Offsets,
 ) -> tuple[int, int]:
-    """Fill in each token's span and each sentence's first token, and count both."""
+    """Fill in each token's span and each sentence's first token, and count both.
+
+    A token is `joined` to the one before if it is the second half of "don't" or "cannot".
+    """
     tokens, sentences, signal = 0, 0, _NONE
     start, previous = 1, 0
     while sketch[start] != BLANK_LINE:
@@ -78,6 +89,10 @@ def cut(
         else:
             signal = min(signal, _FAIR) if closes else _NONE  # "Why?" she asked.
         starts[tokens], ends[tokens] = start, end
+        joined[tokens] = is_a(before, WORD) and (
+            is_a(before, LETTER) & is_a(first, LETTER)
+            or listed(lexicon, CLITIC, sketch, start, end)
+        )
         tokens += 1
         previous, start = start, end + is_a(sketch[end], WHITE)
     firsts[sentences] = tokens

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from postag.formats.evidence import FAMILIAR_TAGS
+from postag.formats.tagsets import FAMILIAR_TAGS
+from postag.text.corpus import CONFIDENCE, FEATS, LEMMA, TAG, UPOS, XPOS
 
 WORD_NAMES = (
     *("word", "form", "token", "wordform", "words", "tokens", "orth", "text"),
@@ -13,19 +14,43 @@ WORD_NAMES = (
 TAG_NAMES = ("tag", "upos", "pos", "postag", "partofspeech", "tags", "xpos", "label")
 SENTENCE_NAMES = ("sentenceid", "sentid", "sentence", "sent", "sid", "sentenceno", "sentencenumber")
 DOCUMENT_NAMES = ("doc", "docid", "document", "documentid", "file", "textid", "story", "chapter")
-OTHER_NAMES = ("id", "lemma", "gloss", "feats", "note", "notes", "comment", "confidence")
+OTHER_NAMES = (
+    "id",
+    "lemma",
+    "gloss",
+    "lemmas",
+    "feats",
+    "features",
+    "note",
+    "notes",
+    "comment",
+    "confidence",
+)
 KNOWN_NAMES = (*WORD_NAMES, *TAG_NAMES, *SENTENCE_NAMES, *DOCUMENT_NAMES, *OTHER_NAMES)
 MOST_TITLE_ROWS = 10
+
+_LAYERS = {name: name for name in (TAG, UPOS, XPOS, FEATS, LEMMA, CONFIDENCE)}
+_LAYERS |= {"tags": TAG, "lemmas": LEMMA, "features": FEATS, "confidences": CONFIDENCE}
 
 
 class Row(NamedTuple):
     line: int
     cells: list[str]
+    text: str
 
 
 def plain(name: str) -> str:
     """A column's name without its case, spaces and punctuation."""
     return re.sub(r"[\W_]", "", name.casefold())
+
+
+def layer_names(titles: Sequence[str]) -> list[str]:
+    """A different name for each column: the usual one for its title, the title, or its number."""
+    names: list[str] = []
+    for number, title in enumerate(titles, 1):
+        name = _LAYERS.get(plain(title), title.strip())
+        names.append(name if name and name not in names else f"column {number}")
+    return names
 
 
 def column_of(rows: Sequence[Sequence[str]], column: int) -> list[str]:
@@ -57,11 +82,12 @@ def names_words(rows: Sequence[Sequence[str]]) -> bool:
     ) and (word.isupper() or not all(cell.isupper() for cell in first if cell != word))
 
 
-def find_header(rows: Sequence[Row], chosen: Sequence[str]) -> Row | None:
-    """The row with known names, or with the user's `chosen` ones, below any titles."""
+def find_header(rows: Sequence[Row], choices: Sequence[str | None]) -> Row | None:
+    """The row with known names, or with those of the user's `choices`, below any titles."""
+    chosen = {plain(name) for name in choices if name and not name.isdecimal()} - {UPOS, XPOS, TAG}
     for row in rows[:MOST_TITLE_ROWS]:
         names = [plain(cell) for cell in row.cells if cell]
-        if len(names) > 1 and (is_header(row.cells) or not set(chosen).isdisjoint(names)):
+        if len(names) > 1 and (is_header(row.cells) or not chosen.isdisjoint(names)):
             return row
     if rows and all(len(row.cells) == 1 for row in rows):
         return rows[0] if plain(rows[0].cells[0]) in (*WORD_NAMES, *chosen) else None

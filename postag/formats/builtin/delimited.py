@@ -9,9 +9,10 @@ from typing import Self
 
 import attrs
 
-from postag.formats.base import WHITE_SPACE, Chunk, items_of
-from postag.formats.headers import MOST_TITLE_ROWS, Row, is_header
-from postag.formats.table import HEAD_ROWS, TableFormat
+from postag.formats.base import WHITE_SPACE, items_of
+from postag.formats.chunk import Chunk
+from postag.formats.tables.base import TableFormat
+from postag.formats.tables.headers import MOST_TITLE_ROWS, Row, is_header
 
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 _FORMULA = re.compile(r"'*[-=+@\t\r]")
@@ -24,7 +25,7 @@ class ConllFormat(TableFormat):
     forbidden = WHITE_SPACE
 
     def rows(self, chunk: Chunk) -> Iterator[Row]:
-        return (Row(line, items_of(text)) for line, text in chunk.lines())
+        return (Row(line, items_of(text), text) for line, text in chunk.lines())
 
     def join(self, cells: Sequence[str]) -> str:
         return " ".join(cells)
@@ -32,7 +33,7 @@ class ConllFormat(TableFormat):
 
 @attrs.frozen(kw_only=True)
 class TsvFormat(TableFormat):
-    """A word a line, with tabs between its columns. Tagging keeps the other columns."""
+    """A word a line, with tabs between its columns."""
 
     forbidden = "\t\n\r"
 
@@ -40,8 +41,9 @@ class TsvFormat(TableFormat):
     """Whether every cell is in quotes. In other files a quote is an ordinary character."""
 
     def fitted(self, head: Chunk) -> Self:
-        cells = [cell for text in _first_lines(head) if "\t" in text for cell in text.split("\t")]
-        cells = [cell for cell in cells or _first_lines(head) if cell and not cell.isdecimal()]
+        lines = head.text.split("\n")
+        cells = [cell for text in lines if "\t" in text for cell in text.split("\t")]
+        cells = [cell for cell in cells or lines if cell and not cell.isdecimal()]
         is_quoted = bool(cells) and all(map(_QUOTED.fullmatch, cells))
         return TableFormat.fitted(attrs.evolve(self, is_quoted=is_quoted), head)
 
@@ -50,7 +52,7 @@ class TsvFormat(TableFormat):
             cells = text.split("\t")
             if '"' in text:
                 cells = [c[1:-1].replace('""', '"') if self._in_quotes(c) else c for c in cells]
-            yield Row(line, cells)
+            yield Row(line, cells, text)
 
     def join(self, cells: Sequence[str]) -> str:
         quote = bool if self.is_quoted else self._in_quotes
@@ -63,11 +65,12 @@ class TsvFormat(TableFormat):
 
 @attrs.frozen(kw_only=True)
 class CsvFormat(TableFormat):
-    """A word a row, with commas or semicolons between its columns. Tagging keeps the others."""
+    """A word a row, with commas or semicolons between its columns."""
 
-    forbidden = "\n\r"
+    forbidden = "\r"
 
     delimiter: str = ","
+    has_bom: bool | None = None  # Without a BOM, Excel misreads all but ASCII.
 
     def fitted(self, head: Chunk) -> Self:
         return TableFormat.fitted(attrs.evolve(self, delimiter=delimiter_of(head)), head)
@@ -77,7 +80,7 @@ class CsvFormat(TableFormat):
         line = chunk.line
         try:
             for cells in reader:
-                yield Row(line, cells)
+                yield Row(line, cells, self.join(cells))
                 line = chunk.line + reader.line_num
         except csv.Error as error:
             raise chunk.error(f'not CSV ({error}); write the word " as """"', line) from None
@@ -86,8 +89,11 @@ class CsvFormat(TableFormat):
         special = {self.delimiter, '"', "\n"}
         return self.delimiter.join([c if special.isdisjoint(c) else _quoted(c) for c in cells])
 
-    def is_inside_cell(self, data: bytes) -> bool:
-        return data.count(b'"') % 2 == 1
+    def whole_rows(self, chunk: Chunk) -> Chunk:
+        data = chunk.data
+        while data.count(b'"') % 2:
+            data = data[: data.rfind(b"\n", 0, data.rfind(b'"')) + 1]
+        return chunk._replace(data=data)
 
     def cell_for(self, value: str) -> str:
         """A spreadsheet shows what follows an apostrophe, and does not run it as a formula."""
@@ -99,7 +105,7 @@ class CsvFormat(TableFormat):
 
 def delimiter_of(head: Chunk) -> str:
     """The delimiter that gives a CSV file a header, or else the most rows of one length."""
-    lines = [_QUOTED.sub(_without_marks, text) for text in _first_lines(head)]
+    lines = [_QUOTED.sub(_without_marks, text) for text in head.text.split("\n")]
 
     def fit(delimiter: str) -> tuple[bool, int]:
         rows = [text.split(delimiter) for text in lines]
@@ -107,10 +113,6 @@ def delimiter_of(head: Chunk) -> str:
         return any(map(is_header, rows[:MOST_TITLE_ROWS])), max(widths.values(), default=0)
 
     return max(",;\t", key=fit)
-
-
-def _first_lines(head: Chunk) -> list[str]:
-    return head.text.split("\n", HEAD_ROWS)[:HEAD_ROWS]
 
 
 def _without_marks(quoted: re.Match[str]) -> str:

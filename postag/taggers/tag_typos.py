@@ -8,7 +8,7 @@ from postag.errors import InputError
 from postag.text.corpus import UNTAGGED, Corpus
 
 
-def tag_slips(corpus: Corpus) -> list[str]:
+def tag_typos(corpus: Corpus) -> list[str]:
     """A message for each group of tags that differ only by case or stray space, with counts."""
     groups = defaultdict(list)
     for index, tag in enumerate(corpus.tagset):

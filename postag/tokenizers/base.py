@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import chain, repeat
+from itertools import chain, pairwise, repeat
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -13,7 +13,9 @@ from postag.collector import collector_paused
 from postag.errors import InputTypeError, PluginError
 from postag.registry import Registry
 from postag.text.batch import Batch
+from postag.text.corpus import Corpus
 from postag.text.strings import Strings, encode
+from postag.tokenizers.segmentation import Segmentation, character_offsets
 
 Span: TypeAlias = tuple[int, int]
 
@@ -36,19 +38,28 @@ class Tokenizer(ABC):
 
     def tokenize(self, text: str) -> list[list[str]]:
         """The sentences of `text`, as lists of substrings."""
-        batch = self.batch(text)
-        return batch.split(batch.written.tolist())
+        pieces, _ = self.segment(text).substrings()
+        return pieces.split(pieces.written.tolist())
 
     def batch(self, text: str) -> Batch:
-        """The sentences of `text`, with `written` pointing into its UTF-8."""
+        """The words of `text`, as a tagger takes them."""
+        return self.segment(text).words
+
+    def corpus(self, text: str) -> Corpus:
+        """The words of `text` as one document, with their tokens, offsets and paragraphs."""
+        found = self.segment(text)
+        return Corpus(found.words, structure=found.structure)
+
+    def segment(self, text: str) -> Segmentation:
+        """The words of `text`, and where each lies in it."""
         if not isinstance(text, str):
             raise InputTypeError(
                 f"raw text must be one string, not {type(text).__name__}; "
                 "tagger.tag(words) takes a list of words"
             )
-        return self._batch(text)
+        return self._segment(text)
 
-    def _batch(self, text: str) -> Batch:
+    def _segment(self, text: str) -> Segmentation:
         found = self.spans(text)
         if not isinstance(found, Iterable):
             raise self._broken(f"it gave {found!r:.40}")
@@ -61,7 +72,8 @@ class Tokenizer(ABC):
         if len(data) != len(text):
             edges = np.append(np.flatnonzero(data & 0xC0 != 0x80), len(data))[edges]
         written = Strings(data, edges[0::2].copy(), edges[1::2].copy())
-        return Batch.of_strings(written, starts_of([len(s) for s in sentences if s]))
+        words = Batch.of_strings(written, starts_of([len(s) for s in sentences if s]))
+        return Segmentation(words, written, np.zeros(written.size, np.bool_))
 
     def _broken(self, problem: str) -> PluginError:
         return PluginError(
@@ -73,8 +85,8 @@ tokenizers: Registry[Tokenizer] = Registry(
     "tokenizers",
     Tokenizer,
     {
-        "english": "postag.text.rules:EnglishTokenizer",
-        "universal": "postag.text.rules:UniversalTokenizer",
+        "english": "postag.tokenizers.rules:EnglishTokenizer",
+        "universal": "postag.tokenizers.rules:UniversalTokenizer",
     },
 )
 
@@ -84,21 +96,35 @@ def default_tokenizer() -> Tokenizer:
     return tokenizers["english"]()
 
 
-def tokens_of(batch: Batch, tags: Sequence[str]) -> list[list[Token]]:
-    """The sentences of a tokenizer's batch, given one tag a token."""
-    fields = zip(batch.written.tolist(), tags, *character_offsets(batch), strict=True)
+class CompiledTokenizer(Tokenizer):
+    """A tokenizer that works on arrays. A subclass writes `_compiled_segment`."""
+
+    @abstractmethod
+    def _compiled_segment(self, text: str) -> Segmentation: ...
+
+    def spans(self, text: str) -> list[list[Span]]:
+        pieces, _ = self._own_segment(text).substrings()
+        starts, ends = character_offsets(pieces.written)
+        return pieces.split(list(zip(starts.tolist(), ends.tolist(), strict=True)))
+
+    def _segment(self, text: str) -> Segmentation:
+        overridden = type(self).spans is not CompiledTokenizer.spans
+        return super()._segment(text) if overridden else self._own_segment(text)
+
+    def _own_segment(self, text: str) -> Segmentation:
+        found = self._compiled_segment(text)
+        return found.with_line_ends() if "\n" in text or "\r" in text else found
+
+
+def tokens_of(found: Segmentation, tags: Sequence[str]) -> list[list[Token]]:
+    """The sentences, given one tag a word. Words that share a substring join their tags by `+`."""
+    pieces, word_starts = found.substrings()
+    if word_starts is not None:
+        tags = ["+".join(tags[first:last]) for first, last in pairwise(word_starts.tolist())]
+    starts, ends = character_offsets(pieces.written)
+    fields = zip(pieces.written.tolist(), tags, starts.tolist(), ends.tolist(), strict=True)
     with collector_paused():  # `tuple.__new__` skips the Python function behind `Token(...)`.
-        return batch.split(list(map(tuple.__new__, repeat(Token), fields)))
-
-
-def character_offsets(batch: Batch) -> tuple[list[int], list[int]]:
-    """Where the tokens of a tokenizer's batch start and end, counted in characters."""
-    data, starts, ends = batch.written
-    inner_bytes = (data & 0xC0 == 0x80).nonzero()[0]
-    if len(inner_bytes):
-        starts = starts - inner_bytes.searchsorted(starts)
-        ends = ends - inner_bytes.searchsorted(ends)
-    return starts.tolist(), ends.tolist()
+        return pieces.split(list(map(tuple.__new__, repeat(Token), fields)))
 
 
 def _checked_edges(spans: Sequence[object], length: int) -> Offsets:

@@ -1,0 +1,77 @@
+"""Output put together from columns of strings, with no Python object for a token."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from postag._jit import eight_bytes, helper, kernel
+from postag.arrays import Bytes, Offsets, starts_of
+from postag.text.layer import NO_VALUE, Cells, Column
+from postag.text.strings import Strings
+
+_STEP = np.uint64(8)  # Bytes copied at once. Most words take one step, so the loop is predictable.
+
+
+def join_words(
+    columns: Sequence[tuple[Strings, str]], sentence_starts: Offsets, after: Strings | str
+) -> bytes:
+    """For each word, its string in each column, and then that column's separator of 0 or 1 byte.
+
+    `after` has the text that ends each sentence, in the place of its last word's last separator.
+    """
+    if isinstance(after, str):
+        after = Strings.of([after]).take(np.zeros(len(sentence_starts) - 1, np.int64))
+    buffers = {id(strings.data): strings.data for strings, _ in [*columns, (after, "")]}
+    shifts = dict(zip(buffers, starts_of(list(map(len, buffers.values()))), strict=False))
+    source = np.concatenate([*buffers.values(), np.zeros(_STEP, np.uint8)])
+    starts = np.stack([strings.starts for strings, _ in columns])
+    ends = np.stack([strings.ends for strings, _ in columns])
+    layout = np.array([(shifts[id(s.data)], len(mark), ord(mark or "\0")) for s, mark in columns])
+    shift = shifts[id(after.data)]
+    tails = np.stack([after.starts + shift, after.ends + shift])
+    return _join(source, starts, ends, layout, np.array(sentence_starts), tails).tobytes()
+
+
+def spelled(column: Column) -> Strings:
+    """Each word's value: as its file had it, or with `NO_VALUE` for none."""
+    if isinstance(column, Cells):
+        return column.strings
+    return Strings.of([*column.values, NO_VALUE]).take(column.ids)
+
+
+@kernel
+def _join(
+    source: Bytes, starts: Offsets, ends: Offsets, layout: Offsets, bounds: Offsets, tails: Offsets
+) -> Bytes:
+    """A row of `layout` is a column's shift in `source`, and its separator's size and byte."""
+    room = 16
+    for column in range(len(layout)):
+        for word in range(starts.shape[1]):
+            room += ends[column, word] - starts[column, word] + 1
+    for sentence in range(tails.shape[1]):
+        room += tails[1, sentence] - tails[0, sentence]
+    target, size = np.empty(room, np.uint8), 0
+    for sentence in range(tails.shape[1]):
+        for word in range(np.uint64(bounds[sentence]), np.uint64(bounds[sentence + 1])):
+            for column in range(np.uint64(len(layout))):
+                start, end = starts[column, word], ends[column, word]
+                size = _copy(source, start + layout[column, 0], end - start, target, size)
+                target[np.uint64(size)] = layout[column, 2]
+                size += layout[column, 1]
+        size -= layout[len(layout) - 1, 1] * (bounds[sentence + 1] > bounds[sentence])
+        start, end = tails[0, sentence], tails[1, sentence]
+        size = _copy(source, start, end - start, target, size)
+    return target[:size]
+
+
+@helper
+def _copy(source: Bytes, start: int, length: int, target: Bytes, size: int) -> int:
+    """Append a span to `target`. What is written past its end, the next span overwrites."""
+    done = np.uint64(0)
+    while True:
+        step, place = eight_bytes(source, start + np.int64(done)), np.uint64(size) + done
+        for byte in range(8):  # The compiler makes one store of these.
+            target[place + np.uint64(byte)] = step >> np.uint64(8 * byte)
+        done += _STEP
+        if done >= np.uint64(length):
+            return size + length

@@ -1,0 +1,1 @@
+"""What the formats with one word a row share: headers, columns and sentence ids."""

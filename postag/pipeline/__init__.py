@@ -1,0 +1,1 @@
+"""From raw text to every layer: a learned tokenizer, morphology, lemmas, and their pipeline."""

@@ -1,0 +1,59 @@
+"""How the words of a corpus stand in raw text: their tokens, and the spaces between those."""
+
+from collections.abc import Sequence
+
+import attrs
+import numpy as np
+
+from postag.arrays import Mask, Offsets
+from postag.text.strings import Strings
+
+NO_OFFSET = -1
+
+
+@attrs.frozen(eq=False)
+class Surface:
+    """Each array has one entry a word. A token is what is written, and may be several words.
+
+    For the French token `du`, the words `de` and `le` both have `du` in `tokens`, and only `le` is
+    `joined` to the word before it. `space_after` is false inside a token.
+
+    `offsets[i]` is where word `i` starts and ends in its document, in characters, or `NO_OFFSET`
+    if it was not read from raw text. A word that is not spelled out there has its token's offsets.
+    """
+
+    tokens: Strings
+    joined: Mask
+    space_after: Mask
+    offsets: Offsets = attrs.field()
+    has_spacing: bool = attrs.field(default=True, kw_only=True)
+    """False if the source does not say where the spaces were, and has one after every token."""
+
+    @offsets.default
+    def _no_offsets(self) -> Offsets:
+        return np.full((len(self.joined), 2), NO_OFFSET, np.int64)
+
+    @classmethod
+    def spaced(cls, words: Strings) -> "Surface":
+        """Every word is a token, with a space after it."""
+        joined = np.zeros(words.size, np.bool_)
+        return cls(words, joined, ~joined, has_spacing=False)
+
+    @classmethod
+    def concatenate(cls, parts: Sequence["Surface"]) -> "Surface":
+        return cls(
+            Strings.concatenate([part.tokens for part in parts]),
+            np.concatenate([part.joined for part in parts]),
+            np.concatenate([part.space_after for part in parts]),
+            np.concatenate([part.offsets for part in parts]),
+            has_spacing=any(part.has_spacing for part in parts),
+        )
+
+    @property
+    def token_starts(self) -> Offsets:
+        """The first word of each token, and then the number of words."""
+        return np.append(np.flatnonzero(~self.joined), len(self.joined))
+
+    def take(self, words: Offsets) -> "Surface":
+        arrays = self.joined[words], self.space_after[words], self.offsets[words]
+        return Surface(self.tokens.take(words), *arrays, has_spacing=self.has_spacing)

@@ -1,0 +1,1 @@
+"""From raw text to sentences and words: the interface, and the tokenizers that follow rules."""
