@@ -76,7 +76,7 @@ def learn(model: Model, examples: Examples, order: Offsets, settings: Settings, 
         gold = examples.tags[first:last]
         for token in range(last - first):
             noise = extend(extend(np.uint64(seed), first + token), 1)
-            _drop_out(examples.features[first + token], settings, noise, scratch.active[token])
+            drop_out(examples.features[first + token], settings, noise, scratch.active[token])
             for feature in examples.features[first + token]:
                 prefetch(model.rows.headers, feature)
         for token in range(last - first):
@@ -86,20 +86,22 @@ def learn(model: Model, examples: Examples, order: Offsets, settings: Settings, 
             starts[token + 1] = _choose(scratch.row, gold[token], settings, graph, starts[token])
         if starts[len(gold)] > len(gold):  # Otherwise the gold path is the only one.
             _differentiate(trellis, graph, gold, scratch)
-            _step_transitions(model, graph, len(gold), settings, scratch.steps)
+            step_transitions(model, graph, len(gold), settings, scratch.steps)
             for token in range(len(gold)):
-                _step_features(model, graph, token, settings, scratch)
+                step_features(model, graph, token, settings, scratch)
     return len(order)
 
 
 @helper
-def _drop_out(features: Ids, settings: Settings, noise: np.uint64, active: Ids) -> None:
+def drop_out(features: Ids, settings: Settings, noise: np.uint64, active: Ids) -> int:
+    """Copy the features that stay to `active`, followed by `ABSENT`, and count them."""
     threshold, size = np.uint64(settings.dropout * 2**32), 0
     for index in range(len(features)):
         noise = noise * np.uint64(6364136223846793005) + np.uint64(1)  # Knuth's generator.
         active[np.uint64(size)] = features[index]
         size += (noise >> np.uint64(32) >= threshold) & (features[index] != ABSENT)
     active[size] = ABSENT
+    return size
 
 
 @helper
@@ -140,7 +142,7 @@ def _differentiate(trellis: Trellis, graph: Graph, gold: Ids, scratch: Scratch) 
 
 
 @helper
-def _step_transitions(
+def step_transitions(
     model: Model, graph: Graph, length: int, settings: Settings, steps: Floats
 ) -> None:
     starts, boundary = graph.candidate_starts, len(steps) - 1
@@ -157,7 +159,7 @@ def _step_transitions(
 
 
 @helper
-def _step_features(
+def step_features(
     model: Model, graph: Graph, token: int, settings: Settings, scratch: Scratch
 ) -> None:
     squares = 0.0

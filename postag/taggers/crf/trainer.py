@@ -69,7 +69,7 @@ class Trainer:
         while done < len(order):
             self._model = self._model._replace(rows=self._model.rows.with_room())
             some = order[done : done + PIECES_A_CALL]
-            learned = learn(self._model, self._examples, some, settings, self._passes << 40)
+            learned = self._learn(some, settings, self._passes << 40)
             done += learned
             advance(learned / len(order))
 
@@ -85,12 +85,16 @@ class Trainer:
             counts += np.bincount(features.ravel() - ABSENT, minlength=len(counts))
         return counts[find_all(table_of(self._keys), np.array(keys)) - ABSENT]
 
+    def _learn(self, pieces: Offsets, settings: Settings, seed: int) -> int:
+        """Take a step for each piece, until the rows need room. Count those done."""
+        return learn(self._model, self._examples, pieces, settings, seed)
+
 
 def _number_features(
     corpus: Corpus, added: Keys, seen: WordCounts, start: FeatureWeights
 ) -> tuple[Ids, Keys]:
     """Each token's features as numbers, and the key of each number. Old keys keep theirs."""
-    attributes, old_table = _attributes(corpus, seen), table_of(start.keys)
+    attributes, old_table = held_out_attributes(corpus, seen), table_of(start.keys)
     features = np.empty((start.n_templates + added.shape[1], corpus.n_tokens), np.int32)
     all_keys = [start.keys]
 
@@ -110,7 +114,7 @@ def _number_features(
     return np.ascontiguousarray(features.T), np.concatenate(all_keys)
 
 
-def _attributes(corpus: Corpus, seen: WordCounts) -> Keys:
+def held_out_attributes(corpus: Corpus, seen: WordCounts) -> Keys:
     """Each token's attributes, with ambiguity classes from the other nine tenths of the corpus.
 
     A class that included the token's own tag would always be right, and be trusted too much.
