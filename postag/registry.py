@@ -150,6 +150,10 @@ parts: Registry[object] = Registry(
         "hmm-counts": "postag.taggers.hmm.counts:HMMCounts",
         "tag-counts": "postag.taggers.hmm.tag_counts:TagCounts",
         "feature-weights": "postag.taggers.crf.weights:FeatureWeights",
+        "key-counts": "postag.pipeline.tokenizer.counts:KeyCounts",
+        "classifier": "postag.pipeline.tokenizer.classifier:Classifier",
+        "boundary-model": "postag.pipeline.tokenizer.boundaries:BoundaryModel",
+        "multiword-model": "postag.pipeline.tokenizer.multiword:MultiwordModel",
     },
 )
 """The attrs classes that are saved inside a model without being plug-ins of any kind."""

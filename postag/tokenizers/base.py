@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import chain, pairwise, repeat
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
 
@@ -35,6 +35,18 @@ class Tokenizer(ABC):
     @abstractmethod
     def spans(self, text: str) -> Iterable[Iterable[Span]]:
         """For each sentence, the `(start, end)` of each token: in order, and not overlapping."""
+
+    @classmethod
+    def train(cls, corpus: Corpus, *, dev: Corpus | None = None) -> Self:
+        """A tokenizer that splits text as `corpus` is split. One that follows rules ignores it.
+
+        `dev` is held-out text of the same kind, for a tokenizer that has choices to make.
+        """
+        return cls()
+
+    def continued(self, corpus: Corpus, *, dev: Corpus | None = None) -> Self:
+        """A tokenizer that has also learned from `corpus`. One that follows rules is unchanged."""
+        return self
 
     def tokenize(self, text: str) -> list[list[str]]:
         """The sentences of `text`, as lists of substrings."""
@@ -86,6 +98,7 @@ tokenizers: Registry[Tokenizer] = Registry(
     Tokenizer,
     {
         "english": "postag.tokenizers.rules:EnglishTokenizer",
+        "learned": "postag.pipeline.tokenizer.learned:LearnedTokenizer",
         "universal": "postag.tokenizers.rules:UniversalTokenizer",
     },
 )

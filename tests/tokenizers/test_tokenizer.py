@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from postag.errors import InputTypeError, PluginError
+from postag.text.corpus import Corpus
 from postag.tokenizers.base import Token, Tokenizer, default_tokenizer, tokenizers, tokens_of
 from postag.tokenizers.rules import EnglishTokenizer
 
@@ -21,23 +22,23 @@ def giving(result):
 
 
 def test_tokens_have_character_offsets_and_the_text_as_it_came():
-    batch = default_tokenizer().batch("Cafe\u0301 🙂 open. Go")
-    assert batch.words()[0] == "Caf\xe9"
-    assert tokens_of(batch, list("ABCDE")) == [
+    found = default_tokenizer().segment("Cafe\u0301 🙂 open. Go")
+    assert found.words.words()[0] == "Caf\xe9"
+    assert tokens_of(found, list("ABCDE")) == [
         [("Cafe\u0301", "A", 0, 5), ("🙂", "B", 6, 7), ("open", "C", 8, 12), (".", "D", 12, 13)],
         [("Go", "E", 14, 16)],
     ]
-    assert type(tokens_of(batch, list("ABCDE"))[0][0]) is Token
+    assert type(tokens_of(found, list("ABCDE"))[0][0]) is Token
 
 
 def test_the_collector_is_left_as_it_was():
-    batch = default_tokenizer().batch("a b")
+    found = default_tokenizer().segment("a b")
     with pytest.raises(ValueError, match="shorter"):
-        tokens_of(batch, ["X"])
+        tokens_of(found, ["X"])
     assert gc.isenabled()
     gc.disable()
     try:
-        tokens_of(batch, ["X", "X"])
+        tokens_of(found, ["X", "X"])
         assert not gc.isenabled()
     finally:
         gc.enable()
@@ -45,8 +46,8 @@ def test_the_collector_is_left_as_it_was():
 
 @given(st.text(st.sampled_from("ab é\nक🙂\0\ud800")))
 def test_a_plug_in_gets_its_spans_back(text):
-    batch = Lines().batch(text)
-    sentences = tokens_of(batch, ["X"] * batch.n_tokens)
+    found = Lines().segment(text)
+    sentences = tokens_of(found, ["X"] * found.words.n_tokens)
     assert [[(t.start, t.end) for t in s] for s in sentences] == [*filter(len, Lines().spans(text))]
     assert all(text[t.start : t.end] == t.text for s in sentences for t in s)
 
@@ -87,3 +88,9 @@ def test_text_must_be_a_string(text):
 def test_the_built_ins_are_registered():
     assert tokenizers["english"]() == default_tokenizer()
     assert tokenizers["universal"]().tokenize("it's") == [["it's"]]
+
+
+def test_a_rule_tokenizer_learns_nothing(toy):
+    tokenizer = EnglishTokenizer.train(Corpus.of(toy))
+    assert tokenizer == EnglishTokenizer()
+    assert tokenizer.continued(Corpus.of(toy)) is tokenizer

@@ -36,6 +36,11 @@ class Features(NamedTuple):
     table: KeyTable
     rows: Rows
 
+    @classmethod
+    def of(cls, weights: FeatureWeights, scale: float = 1.0) -> "Features":
+        rows, addresses = Rows.of(weights, scale=scale)
+        return cls(table_of(weights.keys, addresses), rows)
+
 
 class Scorer(NamedTuple):
     features: Features
@@ -47,8 +52,7 @@ class Scorer(NamedTuple):
 
     @classmethod
     def of(cls, weights: FeatureWeights, seen: WordCounts, scale: float) -> "Scorer":
-        rows, addresses = Rows.of(weights, scale=scale)
-        features, classes = Features(table_of(weights.keys, addresses), rows), classes_of(seen)
+        features, classes = Features.of(weights, scale), classes_of(seen)
         by_frequency = np.argsort(-seen.word_totals, kind="stable")
         common = seen.vocabulary.strings.take(by_frequency[: MOST_SUMS // WINDOW // weights.n_tags])
         attributes = np.vstack([describe_all(classes, common), np.full(N_ATTRIBUTES, OUTSIDE)])
@@ -74,9 +78,23 @@ def score_batch(scorer: Scorer, batch: Batch, added: Keys, lead: float = np.inf)
     others = describe_all(scorer.classes, words.take(np.flatnonzero(ids == ABSENT)))
     scores = _score(scorer, ids, others, batch.sentence_starts, lead)
     if added.size:
-        places = np.repeat(np.arange(len(added), dtype=np.uint64) * n_tags, added.shape[1])
-        _drain(scorer.features, np.stack([added.ravel(), places]), added.size, scores)
+        return scores[:-LANES].reshape(-1, n_tags) + score_keys(scorer.features, added)
     return scores[:-LANES].reshape(-1, n_tags)
+
+
+@kernel
+def score_keys(features: Features, keys: Keys) -> Weights:
+    """`scores[i, tag]`: the weights of the features `keys[i]`, summed."""
+    n_tags = features.rows.n_tags
+    scores = np.zeros(len(keys) * n_tags + LANES, np.float32)
+    queue, size = np.empty((2, QUEUE + keys.shape[1]), np.uint64), 0
+    for item in range(len(keys)):
+        for key in keys[item]:
+            queue[0, np.uint64(size)], queue[1, np.uint64(size)] = key, item * n_tags
+            size += 1
+        size = _drain(features, queue, size, scores) if size >= QUEUE else size
+    _drain(features, queue, size, scores)
+    return scores[:-LANES].reshape((len(keys), n_tags))
 
 
 @kernel

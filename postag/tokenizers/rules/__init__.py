@@ -5,6 +5,7 @@ from typing import ClassVar
 import attrs
 import numpy as np
 
+from postag.arrays import Bytes, Mask, Offsets
 from postag.text.batch import Batch
 from postag.text.strings import Strings, encode
 from postag.tokenizers.base import CompiledTokenizer
@@ -23,13 +24,10 @@ class UniversalTokenizer(CompiledTokenizer):
     def _compiled_segment(self, text: str) -> Segmentation:
         data = np.frombuffer(encode(text), np.uint8)
         sketch, offsets = sketch_of(data)
-        starts, ends, firsts = np.empty((3, len(sketch)), np.int64)
-        lexicon, joined = lexicon_of(self._english), np.empty(len(sketch), np.bool_)
-        tokens, sentences = cut(sketch, lexicon, self._english, starts, ends, joined, firsts)
-        written = Strings(data, offsets[starts[:tokens]], offsets[ends[:tokens]])
+        starts, ends, joined, sentence_starts = cut_sketch(sketch, self._english)
+        written = Strings(data, offsets[starts], offsets[ends])
         strings = written if text.isascii() else written.normalized()
-        words = Batch(strings, written, firsts[: sentences + 1].copy())
-        return Segmentation(words, written, joined[:tokens])
+        return Segmentation(Batch(strings, written, sentence_starts), written, joined)
 
 
 @attrs.frozen
@@ -37,3 +35,11 @@ class EnglishTokenizer(UniversalTokenizer):
     """Adds the English Web Treebank's clitics, hyphens and abbreviations, in ASCII words only."""
 
     _english: ClassVar[bool] = True
+
+
+def cut_sketch(sketch: Bytes, english: bool) -> tuple[Offsets, Offsets, Mask, Offsets]:
+    """Where words start and end in a sketch, which are joined, and each sentence's first word."""
+    starts, ends, firsts = np.empty((3, len(sketch)), np.int64)
+    joined = np.empty(len(sketch), np.bool_)
+    words, sentences = cut(sketch, lexicon_of(english), english, starts, ends, joined, firsts)
+    return starts[:words], ends[:words], joined[:words], firsts[: sentences + 1].copy()

@@ -61,6 +61,10 @@ _OF_KIND[[unicode.UPPER, unicode.LOWER, unicode.UNCASED]] = FOREIGN_UPPER, FOREI
 _OF_KIND[[unicode.MARK, unicode.DIGIT, unicode.SPACE]] = _MARK, ord("0"), SPACE
 _OF_KIND[[unicode.DASH, unicode.PUNCTUATION]] = PUNCTUATION
 
+INVISIBLE_MARKS = (
+    "\xad\u061c\u180e\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060"
+    "\u2066\u2067\u2068\u2069\ufeff"
+)
 _EXCEPTIONS = {
     SPACE: "\t\n\v\f\r\x1c\x1d\x1e\x1f\x85",
     SYMBOL: "\0¹²³ℹ",
@@ -73,8 +77,7 @@ _EXCEPTIONS = {
     FOREIGN_STOP: "。！？｡؟۔।॥։።፧။។‼⁇⁈⁉",
     ELLIPSIS: "…",
     LINK: "·\u0387׳״־\u055b\u055c\u055e",
-    _INVISIBLE: "\xad\u061c\u180e\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060"
-    "\u2066\u2067\u2068\u2069\ufeff",
+    _INVISIBLE: INVISIBLE_MARKS,
     _MARK: "".join(map(chr, range(0x1F3FB, 0x1F400))),  # Skin tones.
     _FLAG_HALF: "".join(map(chr, range(0x1F1E6, 0x1F200))),
 }
