@@ -3,6 +3,7 @@
 from postag.datasets import datasets
 from postag.decoders.base import decoders
 from postag.formats import formats
+from postag.pipeline.lemmatizers.base import lemmatizers
 from postag.registry import parts
 from postag.smoothers.base import smoothers
 from postag.taggers.base import taggers
@@ -14,6 +15,7 @@ __all__ = [
     "datasets",
     "decoders",
     "formats",
+    "lemmatizers",
     "parts",
     "smoothers",
     "taggers",

@@ -18,6 +18,7 @@ HOMES = {
     "unseen_word_models": "postag.taggers.hmm.unseen",
     "word_features": "postag.taggers.crf.word_features",
     "tokenizers": "postag.tokenizers.base",
+    "lemmatizers": "postag.pipeline.lemmatizers.base",
     "formats": "postag.formats",
     "datasets": "postag.datasets",
 }
@@ -154,6 +155,10 @@ parts: Registry[object] = Registry(
         "classifier": "postag.pipeline.tokenizer.classifier:Classifier",
         "boundary-model": "postag.pipeline.tokenizer.boundaries:BoundaryModel",
         "multiword-model": "postag.pipeline.tokenizer.multiword:MultiwordModel",
+        "joint-tags": "postag.pipeline.morphology.joint_tags:JointTags",
+        "morphology": "postag.pipeline.morphology.model:Morphology",
+        "lemma-dictionary": "postag.pipeline.lemmatizers.dictionary:LemmaDictionary",
+        "edit-rule-table": "postag.pipeline.lemmatizers.rules:EditRules",
     },
 )
 """The attrs classes that are saved inside a model without being plug-ins of any kind."""

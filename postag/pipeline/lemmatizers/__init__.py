@@ -1,0 +1,1 @@
+"""Lemmatizers: the interface, its conformance check, and the learned default."""

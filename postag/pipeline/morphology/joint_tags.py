@@ -1,0 +1,168 @@
+"""Joint tags, which give a word a value in every layer, and the parts that they share."""
+
+import re
+import zlib
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import attrs
+import numpy as np
+
+from postag.arrays import (
+    Ids,
+    Offsets,
+    frozen_ids,
+    frozen_offsets,
+    grouped,
+    require,
+    require_indices,
+    require_starts,
+    starts_of,
+)
+from postag.frozen import PickledByArguments
+from postag.pipeline.morphology.annotation import NOT_ANNOTATED, annotation_of
+from postag.text.corpus import UNTAGGED, Corpus
+from postag.text.layer import Layer
+
+# The commonest parts each have a column of weights. The others are hashed into a few more, so
+# that a row of weights stays short however many joint tags there are.
+OWN_COLUMNS, SHARED_COLUMNS = 192, 64
+
+_SEPARATORS = re.compile(r"[|+]")  # As in "Case=Nom|Number=Sing" and "NNG+JKS".
+
+
+class TagIndex(NamedTuple):
+    """Joint tags as kernels read them."""
+
+    main_starts: Offsets  # Main tag `m` has the joint tags from `main_starts[m + 1]` on.
+    by_main: Ids
+    part_starts: Offsets
+    columns: Ids
+
+
+@attrs.frozen(eq=False, repr=False)
+class JointTags(PickledByArguments):
+    """Joint tag `j` has the value `values[k][table[j, k]]` in layer `k`; layer 0 is the main one.
+
+    Its parts have the weights in `columns[part_starts[j]:part_starts[j + 1]]`, and `parts` names
+    those that have a column to themselves. Joint tag 0, for an unknown main tag, has no values.
+    """
+
+    layers: tuple[str, ...]
+    values: tuple[tuple[str, ...], ...]
+    table: Ids = attrs.field(converter=frozen_ids)
+    parts: tuple[str, ...]
+    part_starts: Offsets = attrs.field(converter=frozen_offsets)
+    columns: Ids = attrs.field(converter=frozen_ids)
+    index: TagIndex = attrs.field(init=False)
+
+    @index.default
+    def _group_by_main_tag(self) -> TagIndex:
+        for names in (self.layers, self.parts, *self.values):
+            require(all(isinstance(name, str) for name in names), "names must be strings")
+        shape = len(self.part_starts) - 1, len(self.layers) + 1
+        require(self.table.shape == shape and shape[1] == len(self.values), "one value a layer")
+        for ids, values in zip(self.table.T, self.values, strict=True):
+            require_indices("the values of joint tags", ids, UNTAGGED, len(values))
+        require(self.columns.ndim == 1, "the columns of parts must be flat")
+        require_starts("the starts of parts", self.part_starts, len(self.columns))
+        require_indices("the columns of parts", self.columns, 0, OWN_COLUMNS + SHARED_COLUMNS)
+        starts, order = grouped(self.table[:, 0] - UNTAGGED, len(self.values[0]) + 1)
+        require(np.diff(starts).all(), "each main tag needs a joint tag")
+        return TagIndex(starts, order.astype(np.int32), self.part_starts, self.columns)
+
+    @classmethod
+    def empty(cls, layers: Sequence[str]) -> "JointTags":
+        """Only the joint tag that has no values."""
+        width = len(layers) + 1
+        return cls(tuple(layers), ((),) * width, np.full((1, width), UNTAGGED), (), [0, 0], [])
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def __repr__(self) -> str:
+        return f"JointTags({len(self) - 1} tags of {', '.join(self.layers)})"
+
+    @property
+    def n_columns(self) -> int:
+        return int(self.columns.max(initial=0)) + 1
+
+    def mains_of(self, corpus: Corpus) -> Ids:
+        """Each word's main tag, or `UNTAGGED` if it is not among these."""
+        return corpus.tags_in(self.values[0])
+
+    def annotation_of(self, corpus: Corpus) -> Ids:
+        """For each word, a row like those of `table`, in which a value may be `NOT_ANNOTATED`."""
+        return annotation_of(corpus, self.layers, self.values)
+
+    def layers_of(self, tags: Ids) -> dict[str, Layer]:
+        """The layers of words that have these joint tags."""
+        return {
+            name: Layer(self.table[:, number].take(tags), self.values[number])
+            for number, name in enumerate(self.layers, 1)
+        }
+
+    def extended(self, corpus: Corpus) -> "JointTags":
+        """These joint tags, followed by those that are new in the corpus."""
+        values = []
+        for name, known in zip((corpus.main, *self.layers), self.values, strict=True):
+            found = corpus.layer(name).compacted().values if name in corpus.layers else ()
+            values.append(tuple(dict.fromkeys([*known, *found])))
+        rows, counts = np.unique(
+            annotation_of(corpus, self.layers, values), return_counts=True, axis=0
+        )
+        new, counts = _new_joint_tags(self.table, rows, counts)
+        parts_of_new = [_parts_of(row, values) for row in new.tolist()]
+        totals: Counter[str] = Counter()
+        for parts, count in zip(parts_of_new, counts.tolist(), strict=True):
+            totals.update(dict.fromkeys(parts, count))
+        by_frequency = (part for part, _ in totals.most_common())
+        owners = tuple(dict.fromkeys([*self.parts, *by_frequency]))[:OWN_COLUMNS]
+        column_of = {part: _shared_column(part) for part in totals}
+        column_of |= {part: column for column, part in enumerate(owners)}
+        columns = [column_of[part] for parts in parts_of_new for part in parts]
+        return JointTags(
+            self.layers,
+            tuple(values),
+            np.vstack([self.table, new]),
+            owners,
+            starts_of([*np.diff(self.part_starts), *map(len, parts_of_new)]),
+            [*self.columns, *columns],
+        )
+
+
+def _new_joint_tags(known: Ids, rows: Ids, counts: Offsets) -> tuple[Ids, Offsets]:
+    """The joint tags that must be added for each row of annotation to fit one, with counts.
+
+    A row that is open in some layer, and fits none, takes its main tag's commonest value there.
+    """
+    table, added = np.vstack([known, rows]), list[int]()
+    for row in np.lexsort((-counts, (rows == NOT_ANNOTATED).sum(axis=1))).tolist():
+        tags, given = table[: len(known) + len(added)], rows[row] != NOT_ANNOTATED
+        tags = tags[tags[:, 0] == rows[row, 0]]
+        if (tags == rows[row])[:, given].all(axis=1).any():
+            continue
+        completed = rows[row].copy()
+        for layer in np.flatnonzero(~given):
+            alike = (rows[:, 0] == rows[row, 0]) & (rows[:, layer] != NOT_ANNOTATED)
+            totals = np.bincount(rows[alike, layer] - UNTAGGED, counts[alike], minlength=1)
+            completed[layer] = totals.argmax() + UNTAGGED
+        table[len(known) + len(added)] = completed
+        added.append(row)
+    return table[len(known) : len(known) + len(added)], counts[added]
+
+
+def _parts_of(row: Sequence[int], values: Sequence[Sequence[str]]) -> list[str]:
+    """The joint tag itself, and each piece of its value in each layer."""
+    main, *others = (
+        known[i] if i != UNTAGGED else "" for i, known in zip(row, values, strict=True)
+    )
+    parts = ["\t".join([main, *others])]
+    for layer, value in enumerate(others):
+        parts += [f"{layer}:{piece}" for piece in _SEPARATORS.split(value)]
+    return list(dict.fromkeys(parts))
+
+
+def _shared_column(part: str) -> int:
+    return OWN_COLUMNS + zlib.crc32(part.encode("utf-8", "surrogatepass")) % SHARED_COLUMNS

@@ -1,0 +1,178 @@
+"""The kernels that score joint tags, and choose the best ones for a sentence.
+
+    score(joint tag) = sum over its parts p, and the token's features f, of weight(f, p)
+    score(step from one joint tag to the next) = sum over their parts p, q of transition(p, q)
+
+A word's own features make a shortlist. Its context rescores that, and Viterbi has the last word.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from postag._jit import LANES, helper, kernel
+from postag.arrays import Floats, Ids, Offsets, Weights
+from postag.lattice.candidates import Candidates, Pruning, choose, room_for
+from postag.lattice.viterbi import Graph, best_paths
+from postag.pipeline.morphology.joint_tags import TagIndex
+from postag.taggers.crf.rows import Rows, add_row, address_of
+from postag.text.corpus import UNTAGGED
+from postag.text.keys import ABSENT
+
+SHORTLIST = Pruning(within=6.0, fewest=1, most=12)
+WITHIN = 4.0  # Of the best, once the context is counted. Transitions seldom overturn more.
+WIDTH = SHORTLIST.most + 1  # Training adds the right tag to a shortlist that lacks it.
+
+
+class Scorer(NamedTuple):
+    tags: TagIndex
+    rows: Rows
+    transitions: Floats
+
+
+@kernel
+def shortlists(scorer: Scorer, mains: Ids, features: Ids) -> Candidates:
+    """The likely joint tags of words with these main tags and these features of their own."""
+    n_tags = len(scorer.tags.by_main)
+    lists = room_for(len(mains) * WIDTH + n_tags, len(mains))
+    row, scores = new_row(scorer.rows), np.empty(n_tags, np.float32)
+    for word, main in enumerate(mains):
+        add_features(scorer.rows, features[word], row)
+        start = lists.starts[word]
+        lists.starts[word + 1] = shortlist(scorer.tags, main, row, scores, lists, start)
+    return lists
+
+
+@kernel
+def best_tags(
+    scorer: Scorer, lists: Candidates, words: Ids, features: Ids, sentence_starts: Offsets
+) -> Ids:
+    """The joint tag of each token. Token `i` has the shortlist `words[i]` of `lists`.
+
+    `features` has the context of each token whose shortlist is longer than one.
+    """
+    kept, row, doubtful = room_for(len(words) * WIDTH, len(words)), new_row(scorer.rows), 0
+    for token, word in enumerate(words):
+        start = end = kept.starts[token]
+        for candidate in range(lists.starts[word], lists.starts[word + 1]):
+            kept.tags[end], kept.scores[end] = lists.tags[candidate], lists.scores[candidate]
+            end += 1
+        if end - start > 1:
+            add_features(scorer.rows, features[doubtful], row)
+            end = rescore(scorer.tags, row, kept, start, end, UNTAGGED)
+            doubtful += 1
+        kept.starts[token + 1] = end
+
+    tags = np.empty(len(words), np.int32)
+    for sentence in range(len(sentence_starts) - 1):
+        first, last = sentence_starts[sentence], sentence_starts[sentence + 1]
+        for token, rank in enumerate(best_paths(graph_of(scorer, kept, first, last), np.inf)):
+            tags[first + token] = kept.tags[kept.starts[first + token] + rank]
+    return tags
+
+
+@kernel
+def graph_of(scorer: Scorer, lists: Candidates, first: int, last: int) -> Graph:
+    """The lattice of one sentence, which needs no table of all pairs of joint tags.
+
+    Its tags are ranks in a token's shortlist, and each candidate is a state of its own.
+    """
+    offset, end = lists.starts[first], lists.starts[last]
+    starts, tags = lists.starts[first : last + 1] - offset, lists.tags[offset:end]
+    ranks = np.empty(len(tags), np.int32)
+    transitions = np.zeros((state_of(len(tags)), WIDTH + 1))
+    next_state = np.empty(transitions.shape, np.int32)
+    for token in range(last - first):
+        before = range(starts[token - 1], starts[token]) if token else range(-1, 0)
+        has_choice = token > 0 and starts[token + 1] - starts[token - 1] > 2
+        for candidate in range(starts[token], starts[token + 1]):
+            ranks[candidate] = rank = candidate - starts[token]
+            for previous in before:
+                next_state[state_of(previous), rank] = state_of(candidate)
+                if has_choice:
+                    step = _step_score(scorer, tags[previous], tags[candidate])
+                    transitions[state_of(previous), rank] = step
+    sentence_starts = np.zeros(2, np.int64)
+    sentence_starts[1] = last - first
+    return Graph(sentence_starts, starts, ranks, lists.scores[offset:end], transitions, next_state)
+
+
+@helper
+def state_of(candidate: int) -> int:
+    """The states of candidates follow that of the sentence boundary, which is "candidate" -1."""
+    return WIDTH + 1 + candidate
+
+
+@kernel
+def new_row(rows: Rows) -> Weights:
+    """Room for a score for each column of parts."""
+    return np.zeros(rows.n_tags + LANES, np.float32)
+
+
+@helper
+def add_features(rows: Rows, features: Ids, row: Weights) -> None:
+    """Make `row` the sum of these features' weights."""
+    for column in range(len(row)):
+        row[column] = 0
+    for feature in features:
+        if feature != ABSENT:
+            add_row(rows, address_of(rows, np.uint32(feature)), row, 0)
+
+
+@helper
+def shortlist(
+    tags: TagIndex, main: int, row: Weights, scores: Weights, lists: Candidates, start: int
+) -> int:
+    """Score each joint tag of a main tag. Write the best from `start`, and return their end."""
+    choices = choices_of(tags, main)
+    for index, place in enumerate(choices):
+        scores[index] = tag_score(tags, tags.by_main[place], row)
+    end = choose(scores[: len(choices)], SHORTLIST, lists.tags, lists.scores, start)
+    for candidate in range(start, end):
+        lists.tags[candidate] = tags.by_main[choices.start + lists.tags[candidate]]
+    return end
+
+
+@helper
+def rescore(
+    tags: TagIndex, row: Weights, lists: Candidates, start: int, end: int, spared: int
+) -> int:
+    """Add `row` to a shortlist, drop its unlikely tags except `spared`, and return its new end."""
+    best, size = -np.inf, start
+    for candidate in range(start, end):
+        lists.scores[candidate] += tag_score(tags, lists.tags[candidate], row)
+        best = max(best, lists.scores[candidate])
+    for candidate in range(start, end):
+        tag, score = lists.tags[candidate], lists.scores[candidate]
+        lists.tags[size], lists.scores[size] = tag, score
+        size += score >= best - WITHIN or tag == spared
+    return size
+
+
+@helper
+def choices_of(tags: TagIndex, main: int) -> range:
+    """The places in `by_main` of a main tag's joint tags."""
+    return range(tags.main_starts[main - UNTAGGED], tags.main_starts[main - UNTAGGED + 1])
+
+
+@helper
+def parts_of(tags: TagIndex, tag: int) -> range:
+    """The places in `columns` of a joint tag's parts."""
+    starts, index = tags.part_starts, np.uint64(tag)
+    return range(np.uint64(starts[index]), np.uint64(starts[index + np.uint64(1)]))
+
+
+@helper
+def tag_score(tags: TagIndex, tag: int, row: Weights) -> float:
+    score = np.float32(0)
+    for part in parts_of(tags, tag):
+        score += row[np.uint32(tags.columns[part])]
+    return float(score)
+
+
+@helper
+def _step_score(scorer: Scorer, previous: int, tag: int) -> float:
+    score = 0.0
+    for part in parts_of(scorer.tags, previous):
+        score += tag_score(scorer.tags, tag, scorer.transitions[scorer.tags.columns[part]])
+    return score
