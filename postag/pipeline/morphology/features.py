@@ -1,4 +1,8 @@
-"""The features of morphology: templates over the CRF's attributes and a few more."""
+"""The features of morphology: templates over the CRF's attributes and main tags, and infixes.
+
+`TOP_TAG` and the ambiguity classes are those of joint tags here. Model files hold the keys of these
+features, so one may be added but never changed.
+"""
 
 import zlib
 from collections.abc import Sequence
@@ -7,91 +11,80 @@ from typing import NamedTuple
 import numpy as np
 
 from postag._jit import kernel
-from postag.arrays import Ids, Keys, Offsets
+from postag.arrays import Ids, Keys, Offsets, starts_of
 from postag.taggers.crf import attributes as a
 from postag.taggers.crf.templates import OUTSIDE
+from postag.taggers.crf.word_features import NO_FEATURE
 from postag.text.characters import previous_character
 from postag.text.keys import extend, key_of
 from postag.text.strings import Strings
 
-MAIN = a.N_ATTRIBUTES  # The word's main tag.
-N_INFIXES = 8
-INFIXES = range(MAIN + 1, MAIN + 1 + N_INFIXES)  # Three characters, 1, 2, ... before the end.
-INFIX_LENGTH = 3
-N_ATTRIBUTES = INFIXES.stop
+MAIN = a.N_ATTRIBUTES  # The word's main tag, after the attributes that the CRF has.
 
-SUFFIXES = (a.SUFFIX_1, a.SUFFIX_2, a.SUFFIX_3, a.SUFFIX_4, a.SUFFIX_5)
+# Runs of characters inside a word find the suffixes that others follow, as in Turkish.
+INFIX_LENGTH, N_INFIXES = 3, 8
 
 
 class Templates(NamedTuple):
-    """Template `t` joins the attributes and offsets `parts[starts[t]:starts[t + 1]]`."""
+    """Template `t` joins the attributes at the offsets in `parts[starts[t]:starts[t + 1]]`."""
 
     seeds: Keys
     starts: Offsets
     parts: Offsets
 
     @classmethod
-    def of(cls, templates: Sequence[Sequence[tuple[int, int]]]) -> "Templates":
-        seeds = [zlib.crc32(repr(template).encode()) << 32 for template in templates]
-        parts = [part for template in templates for part in template]
-        starts = np.cumsum([0, *map(len, templates)])
-        return cls(np.array(seeds, np.uint64), starts, np.array(parts))
+    def of(cls, *templates: Sequence[tuple[int, int]]) -> "Templates":
+        seeds = np.array([zlib.crc32(repr(t).encode()) << 32 for t in templates], np.uint64)
+        return cls(seeds, starts_of(list(map(len, templates))), np.concatenate(templates))
 
+
+_SUFFIXES = (a.SUFFIX_1, a.SUFFIX_2, a.SUFFIX_3, a.SUFFIX_4)
+_ALONE = (MAIN, a.STEM_CLASS, a.PREFIX_2, a.PREFIX_4, *_SUFFIXES, a.SUFFIX_5)
+_WITH_MAIN = (a.LOWERED, a.SHAPE, a.TOP_TAG, a.LOWERED_CLASS, *_SUFFIXES)
 
 OWN = Templates.of(
-    [
-        [(MAIN, 0)],
-        *([(attribute, 0)] for attribute in (a.LOWERED, a.STEM_CLASS, *SUFFIXES, *INFIXES)),
-        *(
-            [(attribute, 0)]
-            for attribute in (a.PREFIX_1, a.PREFIX_2, a.PREFIX_3, a.PREFIX_4, a.PREFIX_5)
-        ),
-        *([(MAIN, 0), (attribute, 0)] for attribute in (a.WORD, a.LOWERED, a.SHAPE, *SUFFIXES)),
-        *([(MAIN, 0), (attribute, 0)] for attribute in (a.TOP_TAG, a.LOWERED_CLASS)),
-    ]
+    *([(attribute, 0)] for attribute in _ALONE),
+    *([(MAIN, 0), (attribute, 0)] for attribute in _WITH_MAIN),
 )
-"""Features of a word and its main tag, which are added up once for all its tokens in a batch."""
+N_OWN = len(OWN.seeds) + N_INFIXES
 
 CONTEXT = Templates.of(
-    [
-        *([(MAIN, 0), (a.LOWERED, offset)] for offset in (-2, -1, 1, 2)),
-        *([(MAIN, 0), (a.TOP_TAG, offset)] for offset in (-2, -1, 1, 2)),
-        *([(MAIN, 0), (a.SUFFIX_2, offset)] for offset in (-1, 1)),
-        *([(MAIN, 0), (MAIN, offset)] for offset in (-1, 1)),
-        *([(a.LOWERED, 0), (MAIN, offset)] for offset in (-1, 1)),
-        *([(a.LOWERED, 0), (a.LOWERED, offset)] for offset in (-1, 1)),
-        [(MAIN, -2), (MAIN, -1), (MAIN, 0)],
-        [(MAIN, 0), (MAIN, 1), (MAIN, 2)],
-    ]
+    *([(MAIN, 0), (a.LOWERED, offset)] for offset in (-2, -1, 1)),
+    *([(MAIN, 0), (a.TOP_TAG, offset)] for offset in (-2, -1)),
+    [(MAIN, 0), (a.SUFFIX_2, 1)],
+    [(a.SUFFIX_2, 0), (MAIN, 1)],
+    [(MAIN, -2), (MAIN, -1), (MAIN, 0)],
+    [(MAIN, 0), (MAIN, 1), (MAIN, 2)],
 )
-"""Features of a token's neighbours, which are read only if its own leave a doubt."""
+
+
+class Tokens(NamedTuple):
+    """Token `i` is the word `types[i]`, which has a row of `attributes`."""
+
+    sentence_starts: Offsets
+    types: Ids
+    attributes: Keys
+
+    @classmethod
+    def of(cls, sentence_starts: Offsets, types: Ids, attributes: Keys, mains: Ids) -> "Tokens":
+        """`attributes` are those of the CRF, and `mains` the main tags of the same words."""
+        # A main tag is shifted so that it cannot equal `OUTSIDE`.
+        with_main = np.column_stack([attributes, mains.astype(np.uint64) << np.uint64(1)])
+        return cls(np.array(sentence_starts), types, with_main)
+
+    def own_keys(self, tokens: Offsets, words: Strings) -> Keys:
+        """`N_OWN` keys for each of these tokens, which are `words`. Its context changes none."""
+        return np.hstack([_template_keys(OWN, self, tokens), _infix_keys(words)])
+
+    def context_keys(self, tokens: Offsets) -> Keys:
+        """The keys of the features of these tokens' neighbours."""
+        return _template_keys(CONTEXT, self, tokens)
 
 
 @kernel
-def with_main_tags(attributes: Keys, words: Strings, mains: Ids) -> Keys:
-    """The CRF's attributes of these words, followed by those that morphology adds."""
-    data, starts, ends = words
-    extended = np.empty((len(attributes), N_ATTRIBUTES), np.uint64)
-    bounds = np.empty(N_INFIXES + INFIX_LENGTH + 1, np.int64)
-    for word in range(len(attributes)):
-        for attribute in range(MAIN):
-            extended[word, attribute] = attributes[word, attribute]
-        extended[word, MAIN] = extend(OUTSIDE, mains[word])
-        position = ends[word]
-        for index in range(len(bounds)):
-            bounds[index] = position
-            position = max(previous_character(data, starts[word], position), starts[word])
-        for index in range(N_INFIXES):
-            start, end = bounds[index + 1 + INFIX_LENGTH], bounds[index + 1]
-            extended[word, MAIN + 1 + index] = key_of(data, start, end)
-    return extended
-
-
-@kernel
-def feature_keys(
-    templates: Templates, attributes: Keys, words: Ids, sentence_starts: Offsets, tokens: Offsets
-) -> Keys:
-    """A row of keys for each of `tokens`, which must rise. Token `i` is `attributes[words[i]]`."""
+def _template_keys(templates: Templates, text: Tokens, tokens: Offsets) -> Keys:
+    """A row of keys for each of `tokens`, which must rise."""
+    sentence_starts, types, attributes = text
     keys, sentence = np.empty((len(tokens), len(templates.seeds)), np.uint64), 0
     for row, token in enumerate(tokens):
         while sentence_starts[sentence + 1] <= token:
@@ -101,6 +94,23 @@ def feature_keys(
             for part in range(templates.starts[template], templates.starts[template + 1]):
                 attribute, place = templates.parts[part, 0], token + templates.parts[part, 1]
                 inside = first <= place < last
-                key = extend(key, attributes[words[place], attribute] if inside else OUTSIDE)
+                key = extend(key, attributes[types[place], attribute] if inside else OUTSIDE)
             keys[row, template] = key
+    return keys
+
+
+@kernel
+def _infix_keys(words: Strings) -> Keys:
+    """The infixes that end 1, 2, ... characters before a word does, padded with `NO_FEATURE`."""
+    keys = np.full((len(words.starts), N_INFIXES), NO_FEATURE)
+    bounds = np.empty(1 + N_INFIXES + INFIX_LENGTH, np.int64)  # Of characters, from the end.
+    for word, start in enumerate(words.starts):
+        bounds[0] = words.ends[word]
+        for index in range(1, len(bounds)):
+            if bounds[index - 1] == start:
+                break
+            bounds[index] = previous_character(words.data, start, bounds[index - 1])
+            if index > INFIX_LENGTH:
+                infix = key_of(words.data, bounds[index], bounds[index - INFIX_LENGTH])
+                keys[word, index - INFIX_LENGTH - 1] = infix
     return keys

@@ -13,20 +13,18 @@ from postag.lattice.candidates import Candidates, room_for
 from postag.lattice.forward_backward import forward_backward
 from postag.lattice.viterbi import Graph
 from postag.pipeline.morphology.annotation import NOT_ANNOTATED
-from postag.pipeline.morphology.features import OWN
-from postag.pipeline.morphology.joint_tags import TagIndex
+from postag.pipeline.morphology.features import N_OWN
 from postag.pipeline.morphology.scoring import (
     WIDTH,
     Scorer,
     add_features,
-    choices_of,
     graph_of,
     new_row,
-    parts_of,
     rescore,
     shortlist,
     state_of,
 )
+from postag.pipeline.morphology.tag_index import TagIndex, parts_of, score_tags, tags_of
 from postag.taggers.crf.gradient import (
     LONGEST_PIECE,
     Examples,
@@ -40,7 +38,11 @@ from postag.taggers.crf.gradient import (
 from postag.taggers.crf.rows import is_half_full
 from postag.text.keys import extend
 
-N_OWN = len(OWN.seeds)  # A token's own features come before those of its context.
+# A step between two tags has a weight for every pair of their parts. At the rate of the features,
+# so many weights would drown them, and pruning, which sees only features, would go wrong.
+TRANSITION_RATE = 0.15
+WITHIN = 4.0  # Training keeps more rivals than tagging does, since it learns from them.
+NEGLIGIBLE = 0.01  # Steps with a smaller gradient are not handed on to their parts.
 
 
 class Gold(NamedTuple):
@@ -63,13 +65,14 @@ def learn(
     """Take a step for each piece in `order`, until the rows need room. Count those done."""
     scorer, n_columns = Scorer(tags, model.rows, model.transitions), model.rows.n_tags
     lists = room_for(LONGEST_PIECE * WIDTH + len(gold.table), LONGEST_PIECE)
-    scores = np.empty(len(gold.table), np.float32)
+    sums = np.empty(len(tags.nodes) + 1, np.float32)
     starts, columns, gradient = room_for(LONGEST_PIECE * n_columns, LONGEST_PIECE)
     parts = Graph(starts[:1], starts, columns, gradient, model.transitions, model.next_state)
     active = np.empty((LONGEST_PIECE, examples.features.shape[1] + 1), np.int32)
     steps = np.zeros(model.transitions.shape)
     scratch = Scratch(active, new_row(model.rows), gradient, steps, steps[:0])
     place_of_column = np.zeros(n_columns, np.int64)
+    slower = Settings(TRANSITION_RATE * settings.rate, *settings[1:])
     for done, piece in enumerate(order):
         if is_half_full(model.rows):
             return done
@@ -79,19 +82,20 @@ def learn(
             noise, start = extend(extend(np.uint64(seed), first + token), 1), lists.starts[token]
             n_own = drop_out(features[:N_OWN], settings, noise, active[token])
             add_features(model.rows, active[token, :n_own], scratch.row)
-            end = shortlist(tags, given[0], scratch.row, scores, lists, start)
+            scores = sums[score_tags(tags, given[0], scratch.row, sums)]
+            end = shortlist(tags, given[0], scores, lists, start)
             right, end = _add_right_tag(tags, gold, given, scores, settings, lists, start, end)
             if end - start > 1:
                 context = active[token, n_own:]
                 size = drop_out(features[N_OWN:], settings, extend(noise, 1), context)
                 add_features(model.rows, context[:size], scratch.row)
-                end = rescore(tags, scratch.row, lists, start, end, right)
+                end = rescore(tags, scratch.row, lists, start, end, WITHIN, right)
             lists.starts[token + 1] = end
         if lists.starts[last - first] > last - first:  # Otherwise the gold path is the only one.
             by_tag, by_step = _differentiate(scorer, lists, gold, first, last)
             _to_parts(tags, lists, by_tag, last - first, parts, place_of_column)
             _to_pairs_of_parts(tags, lists, by_step, last - first, steps)
-            step_transitions(model, parts, last - first, settings, steps)
+            step_transitions(model, parts, last - first, slower, steps)
             for token in range(last - first):
                 step_features(model, parts, token, settings, scratch)
     return len(order)
@@ -122,9 +126,9 @@ def _add_right_tag(
     Return that tag and the shortlist's new end.
     """
     right, best, missing = 0, -np.inf, True
-    for index, place in enumerate(choices_of(tags, given[0])):
-        if scores[index] > best and _fits(gold, tags.by_main[place], given):
-            right, best = tags.by_main[place], scores[index]
+    for index, place in enumerate(tags_of(tags, given[0])):
+        if scores[index] > best and _fits(gold, tags.tags[place], given):
+            right, best = tags.tags[place], scores[index]
     lists.tags[end], lists.scores[end] = right, best - settings.margin
     for candidate in range(start, end):
         missing &= lists.tags[candidate] != right
@@ -180,7 +184,7 @@ def _to_pairs_of_parts(
         for previous in range(lists.starts[token - 1], lists.starts[token]):
             for candidate in range(lists.starts[token], lists.starts[token + 1]):
                 gradient = by_step[state_of(previous), candidate - lists.starts[token]]
-                if abs(gradient) > 1e-3:
+                if abs(gradient) > NEGLIGIBLE:
                     for before in parts_of(tags, lists.tags[previous]):
                         for after in parts_of(tags, lists.tags[candidate]):
                             steps[tags.columns[before], tags.columns[after]] += gradient

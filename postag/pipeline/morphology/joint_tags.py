@@ -4,7 +4,6 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import attrs
 import numpy as np
@@ -14,7 +13,6 @@ from postag.arrays import (
     Offsets,
     frozen_ids,
     frozen_offsets,
-    grouped,
     require,
     require_indices,
     require_starts,
@@ -22,6 +20,7 @@ from postag.arrays import (
 )
 from postag.frozen import PickledByArguments
 from postag.pipeline.morphology.annotation import NOT_ANNOTATED, annotation_of
+from postag.pipeline.morphology.tag_index import TagIndex
 from postag.text.corpus import UNTAGGED, Corpus
 from postag.text.layer import Layer
 
@@ -30,15 +29,6 @@ from postag.text.layer import Layer
 OWN_COLUMNS, SHARED_COLUMNS = 192, 64
 
 _SEPARATORS = re.compile(r"[|+]")  # As in "Case=Nom|Number=Sing" and "NNG+JKS".
-
-
-class TagIndex(NamedTuple):
-    """Joint tags as kernels read them."""
-
-    main_starts: Offsets  # Main tag `m` has the joint tags from `main_starts[m + 1]` on.
-    by_main: Ids
-    part_starts: Offsets
-    columns: Ids
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -66,17 +56,17 @@ class JointTags(PickledByArguments):
         for ids, values in zip(self.table.T, self.values, strict=True):
             require_indices("the values of joint tags", ids, UNTAGGED, len(values))
         require(self.columns.ndim == 1, "the columns of parts must be flat")
-        require_starts("the starts of parts", self.part_starts, len(self.columns))
+        require_starts("the starts of parts", self.part_starts, len(self.columns), shortest=1)
         require_indices("the columns of parts", self.columns, 0, OWN_COLUMNS + SHARED_COLUMNS)
-        starts, order = grouped(self.table[:, 0] - UNTAGGED, len(self.values[0]) + 1)
-        require(np.diff(starts).all(), "each main tag needs a joint tag")
-        return TagIndex(starts, order.astype(np.int32), self.part_starts, self.columns)
+        mains = self.table[:, 0]
+        require(len(np.unique(mains)) == len(self.values[0]) + 1, "a main tag has no joint tag")
+        return TagIndex.of(mains, self.part_starts, self.columns)
 
     @classmethod
     def empty(cls, layers: Sequence[str]) -> "JointTags":
         """Only the joint tag that has no values."""
         width = len(layers) + 1
-        return cls(tuple(layers), ((),) * width, np.full((1, width), UNTAGGED), (), [0, 0], [])
+        return cls(tuple(layers), ((),) * width, np.full((1, width), UNTAGGED), (), [0, 1], [0])
 
     def __len__(self) -> int:
         return len(self.table)

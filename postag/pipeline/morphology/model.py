@@ -5,22 +5,16 @@ from collections.abc import Sequence
 import attrs
 import numpy as np
 
-from postag.arrays import Ids, Offsets, require
+from postag.arrays import Ids, Keys, require
 from postag.errors import InputError, OptionError
 from postag.frozen import PickledByArguments
-from postag.pipeline.morphology.features import (
-    CONTEXT,
-    OWN,
-    Templates,
-    feature_keys,
-    with_main_tags,
-)
+from postag.pipeline.morphology.features import Tokens
 from postag.pipeline.morphology.joint_tags import JointTags
 from postag.pipeline.morphology.scoring import Scorer, best_tags, shortlists
-from postag.pipeline.morphology.training import JointTrainer
+from postag.pipeline.morphology.training import CONTINUING, SCHEDULE, JointTrainer
 from postag.pipeline.word_types import number_types
 from postag.taggers.crf.attributes import Classes, classes_of, describe_all
-from postag.taggers.crf.fitting import SMALLEST_WEIGHT, Schedule
+from postag.taggers.crf.fitting import Schedule
 from postag.taggers.crf.rows import Rows
 from postag.taggers.crf.weights import FeatureWeights
 from postag.taggers.word_counts import WordCounts
@@ -29,8 +23,6 @@ from postag.text.corpus import Corpus
 from postag.text.keys import KeyTable, find_all, table_of
 from postag.text.layer import Layer
 
-SCHEDULE = Schedule(passes=8, rate=0.15, dropout=0.1)
-CONTINUING = SCHEDULE._replace(rate=0.05)  # A lower rate forgets less of the old corpus.
 CHUNK = 32_768  # Tokens that are scored together. It bounds the memory that a call takes.
 
 
@@ -108,18 +100,17 @@ class Morphology(PickledByArguments):
         return tags
 
     def _tag_chunk(self, batch: Batch, mains: Ids) -> Ids:
-        words, examples = number_types(batch.strings, [mains])
-        strings, mains = batch.strings.take(examples), mains[examples]
-        attributes = with_main_tags(describe_all(self._classes, strings), strings, mains)
-        starts = np.array(batch.sentence_starts)
+        """A word's own features are added up once for all of its tokens."""
+        types, firsts = number_types(batch.strings, [mains])
+        words, mains = batch.strings.take(firsts), mains[firsts]
+        text = Tokens.of(batch.sentence_starts, types, describe_all(self._classes, words), mains)
+        lists = shortlists(self._scorer, mains, self._numbers_of(text.own_keys(firsts, words)))
+        doubtful = np.flatnonzero((np.diff(lists.starts) > 1)[types])
+        context = self._numbers_of(text.context_keys(doubtful))
+        return best_tags(self._scorer, lists, types, context, text.sentence_starts)
 
-        def features(templates: Templates, tokens: Offsets) -> Ids:
-            keys = feature_keys(templates, attributes, words, starts, tokens)
-            return find_all(self._features, keys.ravel()).reshape(keys.shape)
-
-        lists = shortlists(self._scorer, mains, features(OWN, examples))
-        doubtful = np.flatnonzero((np.diff(lists.starts) > 1)[words])
-        return best_tags(self._scorer, lists, words, features(CONTEXT, doubtful), starts)
+    def _numbers_of(self, keys: Keys) -> Ids:
+        return find_all(self._features, keys.ravel()).reshape(keys.shape)
 
     def _fit(self, corpus: Corpus, dev: Corpus | None, schedule: Schedule) -> "Morphology":
         if not corpus.layer(corpus.main).counts.any():
@@ -128,9 +119,7 @@ class Morphology(PickledByArguments):
         trainer = JointTrainer(corpus, tags, self.weights, self.word_counts)
 
         def model() -> Morphology:
-            weights = trainer.weights()
-            weights = weights.keeping(np.abs(weights.values) > SMALLEST_WEIGHT * schedule.rate)
-            return Morphology(tags, trainer.word_counts, weights)
+            return Morphology(tags, trainer.word_counts, trainer.large_weights(schedule))
 
         best, most_correct = None, -1
         for _ in trainer.passes(schedule):

@@ -14,13 +14,13 @@ from postag._jit import LANES, helper, kernel
 from postag.arrays import Floats, Ids, Offsets, Weights
 from postag.lattice.candidates import Candidates, Pruning, choose, room_for
 from postag.lattice.viterbi import Graph, best_paths
-from postag.pipeline.morphology.joint_tags import TagIndex
+from postag.pipeline.morphology.tag_index import TagIndex, parts_of, score_tag, score_tags, tags_of
 from postag.taggers.crf.rows import Rows, add_row, address_of
 from postag.text.corpus import UNTAGGED
 from postag.text.keys import ABSENT
 
 SHORTLIST = Pruning(within=6.0, fewest=1, most=12)
-WITHIN = 4.0  # Of the best, once the context is counted. Transitions seldom overturn more.
+WITHIN = 2.5  # Of the best, once the context is counted. Transitions seldom overturn more.
 WIDTH = SHORTLIST.most + 1  # Training adds the right tag to a shortlist that lacks it.
 
 
@@ -33,13 +33,13 @@ class Scorer(NamedTuple):
 @kernel
 def shortlists(scorer: Scorer, mains: Ids, features: Ids) -> Candidates:
     """The likely joint tags of words with these main tags and these features of their own."""
-    n_tags = len(scorer.tags.by_main)
+    n_tags = len(scorer.tags.tags)
     lists = room_for(len(mains) * WIDTH + n_tags, len(mains))
-    row, scores = new_row(scorer.rows), np.empty(n_tags, np.float32)
+    row, sums = new_row(scorer.rows), np.empty(len(scorer.tags.nodes) + 1, np.float32)
     for word, main in enumerate(mains):
         add_features(scorer.rows, features[word], row)
-        start = lists.starts[word]
-        lists.starts[word + 1] = shortlist(scorer.tags, main, row, scores, lists, start)
+        scores, start = sums[score_tags(scorer.tags, main, row, sums)], lists.starts[word]
+        lists.starts[word + 1] = shortlist(scorer.tags, main, scores, lists, start)
     return lists
 
 
@@ -59,7 +59,7 @@ def best_tags(
             end += 1
         if end - start > 1:
             add_features(scorer.rows, features[doubtful], row)
-            end = rescore(scorer.tags, row, kept, start, end, UNTAGGED)
+            end = rescore(scorer.tags, row, kept, start, end, WITHIN, UNTAGGED)
             doubtful += 1
         kept.starts[token + 1] = end
 
@@ -120,59 +120,39 @@ def add_features(rows: Rows, features: Ids, row: Weights) -> None:
 
 
 @helper
-def shortlist(
-    tags: TagIndex, main: int, row: Weights, scores: Weights, lists: Candidates, start: int
-) -> int:
+def shortlist(tags: TagIndex, main: int, scores: Weights, lists: Candidates, start: int) -> int:
     """Score each joint tag of a main tag. Write the best from `start`, and return their end."""
-    choices = choices_of(tags, main)
-    for index, place in enumerate(choices):
-        scores[index] = tag_score(tags, tags.by_main[place], row)
-    end = choose(scores[: len(choices)], SHORTLIST, lists.tags, lists.scores, start)
+    end = choose(scores, SHORTLIST, lists.tags, lists.scores, start)
     for candidate in range(start, end):
-        lists.tags[candidate] = tags.by_main[choices.start + lists.tags[candidate]]
+        lists.tags[candidate] = tags.tags[tags_of(tags, main).start + lists.tags[candidate]]
     return end
 
 
 @helper
 def rescore(
-    tags: TagIndex, row: Weights, lists: Candidates, start: int, end: int, spared: int
+    tags: TagIndex,
+    row: Weights,
+    lists: Candidates,
+    start: int,
+    end: int,
+    within: float,
+    spared: int,
 ) -> int:
     """Add `row` to a shortlist, drop its unlikely tags except `spared`, and return its new end."""
     best, size = -np.inf, start
     for candidate in range(start, end):
-        lists.scores[candidate] += tag_score(tags, lists.tags[candidate], row)
+        lists.scores[candidate] += score_tag(tags, lists.tags[candidate], row)
         best = max(best, lists.scores[candidate])
     for candidate in range(start, end):
         tag, score = lists.tags[candidate], lists.scores[candidate]
         lists.tags[size], lists.scores[size] = tag, score
-        size += score >= best - WITHIN or tag == spared
+        size += score >= best - within or tag == spared
     return size
-
-
-@helper
-def choices_of(tags: TagIndex, main: int) -> range:
-    """The places in `by_main` of a main tag's joint tags."""
-    return range(tags.main_starts[main - UNTAGGED], tags.main_starts[main - UNTAGGED + 1])
-
-
-@helper
-def parts_of(tags: TagIndex, tag: int) -> range:
-    """The places in `columns` of a joint tag's parts."""
-    starts, index = tags.part_starts, np.uint64(tag)
-    return range(np.uint64(starts[index]), np.uint64(starts[index + np.uint64(1)]))
-
-
-@helper
-def tag_score(tags: TagIndex, tag: int, row: Weights) -> float:
-    score = np.float32(0)
-    for part in parts_of(tags, tag):
-        score += row[np.uint32(tags.columns[part])]
-    return float(score)
 
 
 @helper
 def _step_score(scorer: Scorer, previous: int, tag: int) -> float:
     score = 0.0
     for part in parts_of(scorer.tags, previous):
-        score += tag_score(scorer.tags, tag, scorer.transitions[scorer.tags.columns[part]])
+        score += score_tag(scorer.tags, tag, scorer.transitions[scorer.tags.columns[part]])
     return score
