@@ -26,7 +26,7 @@ from postag.taggers.crf.fitting import Schedule
 from postag.text.keys import KeyTable
 
 # Chosen on the development data of ten UD treebanks.
-SCHEDULE = Schedule(passes=8, rate=0.2, dropout=0.5)
+SCHEDULE = Schedule(passes=8, rate=0.2, dropout=0.35)
 
 # The CRF starts with this weight for the rule tokenizer's label, and so follows the rules
 # wherever a small treebank has shown it nothing.

@@ -13,11 +13,15 @@ from postag.frozen import PickledByArguments
 from postag.lattice.candidates import Candidates
 from postag.lattice.lattice import Lattice
 from postag.lattice.transitions import Transitions
-from postag.taggers.crf.fitting import SMALLEST_WEIGHT, Schedule
+from postag.taggers.crf.fitting import Schedule
 from postag.taggers.crf.scoring import Features, score_keys
 from postag.taggers.crf.trainer import Trainer
 from postag.taggers.crf.weights import FeatureWeights
 from postag.text.keys import number_keys
+
+# Weights under this fraction of the learning rate are dropped: they are many, and change no score
+# on development data.
+SMALLEST_WEIGHT = 0.25
 
 
 class Examples(NamedTuple):

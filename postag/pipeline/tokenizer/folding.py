@@ -9,7 +9,7 @@ import numpy as np
 
 from postag._jit import helper, kernel
 from postag.arrays import Bytes, Ids, Keys, read_only
-from postag.text.characters import character_table, lower_case, read_character
+from postag.text.characters import character_table, lower_case, previous_character, read_character
 from postag.text.keys import EMPTY_KEY, extend
 from postag.text.strings import Strings
 from postag.tokenizers.rules.sketch import INVISIBLE_MARKS
@@ -57,6 +57,18 @@ def extend_folded(key: np.uint64, folds: Ids, data: Bytes, start: int, end: int)
         point, start = read_folded(folds, data, start, end)
         key = extend(key, point)
     return key
+
+
+@helper
+def read_towards(
+    limit: int, key: np.uint64, folds: Ids, data: Bytes, position: int
+) -> tuple[np.uint64, int]:
+    """Step over one character, forwards or backwards. Return `key` with it added, and the place."""
+    if limit > position:
+        point, position = read_folded(folds, data, position, limit)
+        return extend(key, point), position
+    start = previous_character(data, limit, position)
+    return extend(key, read_folded(folds, data, start, position)[0]), start
 
 
 @kernel

@@ -22,11 +22,11 @@ from postag.pipeline.tokenizer.proposals import (
     AS_PART,
     AS_WORD,
     LONGEST_TOKEN,
-    SHARES,
+    Proposals,
     RuleIndex,
     propose,
-    share_keys,
 )
+from postag.pipeline.tokenizer.split_features import QUARTERS, share_keys, split_features
 from postag.taggers.crf.fitting import Schedule
 from postag.text.batch import Batch
 
@@ -63,9 +63,11 @@ class MultiwordModel(PickledByArguments):
 
     @classmethod
     def untrained(cls) -> "MultiwordModel":
-        answers = [SPLIT if SHARES / 2 <= share <= SHARES else KEEP for share in range(SHARES + 2)]
-        weights = DICTIONARY_PRIOR * np.eye(2)[answers]
-        return cls((), KeyCounts(), Classifier.of_table(share_keys(), weights))
+        keys = share_keys()
+        answers = [SPLIT if QUARTERS / 2 <= n <= QUARTERS else KEEP for n in range(len(keys))]
+        return cls(
+            (), KeyCounts(), Classifier.of_table(keys, DICTIONARY_PRIOR * np.eye(2)[answers])
+        )
 
     @cached_property
     def rules(self) -> list[AffixRule]:
@@ -75,14 +77,14 @@ class MultiwordModel(PickledByArguments):
         """For each token, its prefix rule and its suffix rule: indices of `rules`, or `NO_RULE`."""
         chosen = np.full((tokens.n_tokens, 2), NO_RULE)
         if self.rule_table:
-            places, rules, keys = propose(self._index, self.seen.table, tokens)
-            if len(places):
-                scores = self.classifier.scores_alone(keys)
-                odds = scores[:, SPLIT] - scores[:, KEEP]
-                # The best rule for each end of a token comes last, and overwrites the others.
-                accepted = odds.argsort(kind="stable")[np.count_nonzero(odds <= 0) :]
-                rules = rules[accepted]
-                chosen[places[accepted], self._index.is_suffix[rules].view(np.uint8)] = rules
+            proposals, features = self._propose(self.seen, tokens)
+            scores = self.classifier.scores_alone(features)
+            odds = scores[:, SPLIT] - scores[:, KEEP]
+            accepted = (odds > 0).nonzero()[0]
+            # The best rule for each end of a token comes last, and overwrites the others.
+            accepted = accepted[odds[accepted].argsort(kind="stable")]
+            places, rules = proposals.tokens[accepted], proposals.rules[accepted]
+            chosen[places, self._index.is_suffix[rules].view(np.uint8)] = rules
         return chosen
 
     def continued(
@@ -101,6 +103,13 @@ class MultiwordModel(PickledByArguments):
         examples = map(model._examples, folds, answers, self.seen.leaving_out_each(sightings))
         classifier = self.classifier.continued(examples, SCHEDULE, advance)
         return MultiwordModel(model.rule_table, self.seen.plus(sightings), classifier)
+
+    def _propose(self, seen: KeyCounts, tokens: Batch) -> tuple[Proposals, Keys]:
+        index, strings, keys = self._index, tokens.strings, folded_keys(tokens.strings)
+        found = propose(index, seen.table, strings, keys)
+        return found, split_features(
+            index, seen.table, strings, tokens.sentence_starts, keys, found
+        )
 
     def _numbered(self, rules_of: Mapping[int, Iterable[AffixRule]], tokens: Batch) -> Offsets:
         """The rules of some tokens, as `choose` would give them."""
@@ -124,7 +133,7 @@ class MultiwordModel(PickledByArguments):
         )
 
     def _examples(self, text: LabelledText, answers: Offsets, seen: KeyCounts) -> Examples:
-        places, rules, keys = propose(self._index, seen.table, text.tokens)
+        (places, rules, _), keys = self._propose(seen, text.tokens)
         is_right = (answers[places] == rules[:, None]).any(axis=1)
         return Examples(
             np.ones_like(places), keys, np.where(is_right, SPLIT, KEEP).astype(np.int32)

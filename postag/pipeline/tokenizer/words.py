@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate, chain, pairwise
 
 import numpy as np
@@ -17,6 +18,7 @@ from postag.text.strings import Strings, encode, nfc
 from postag.tokenizers.base import Span
 from postag.tokenizers.segmentation import Segmentation
 
+CACHED_SPELLINGS = 1 << 14  # A few megabytes hold most multiword tokens of running text.
 _PLAIN_SPACE, _NEXT_LINE = 0x20, 0x85
 
 
@@ -30,12 +32,14 @@ def words_of(tokens: Batch, chosen: Offsets, rules: Sequence[AffixRule]) -> Segm
     cases = np.full(written.size, ABSENT)
     _, places, cases[special] = np.unique(keys, return_index=True, return_inverse=True)
     examples = special[places]
-    texts = list(map(written.at, examples.tolist()))
-    words = [
-        _words_of_token(text, [rules[number] for number in numbers if number != NO_RULE])
-        for text, numbers in zip(texts, chosen[examples].tolist(), strict=True)
+    spellings = [
+        _spelling(
+            written.at(token), tuple(rules[number] for number in numbers if number != NO_RULE)
+        )
+        for token, numbers in zip(examples.tolist(), chosen[examples].tolist(), strict=True)
     ]
-    spans = np.array(list(chain.from_iterable(map(_spans_in, texts, words))))
+    words, spans_of_words = zip(*spellings, strict=True)
+    spans = np.array(list(chain.from_iterable(spans_of_words)))
     added = Strings.of(list(chain.from_iterable(words)))
     edges, joined, firsts = _expand(written, cases, starts_of(list(map(len, words))), added, spans)
     strings = Strings(read_only(np.concatenate([written.data, added.data])), edges[0], edges[1])
@@ -43,19 +47,16 @@ def words_of(tokens: Batch, chosen: Offsets, rules: Sequence[AffixRule]) -> Segm
     return Segmentation(batch, Strings(written.data, edges[2], edges[3]), joined)
 
 
-def _words_of_token(token: str, rules: Sequence[AffixRule]) -> list[str]:
-    if len(parts := token.split()) > 1:
-        return [" ".join(parts)]
-    words = apply_rules(token, rules)
-    parts_a_mark = any(unicodedata.category(word[0]).startswith("M") for word in words[1:])
-    return [token] if parts_a_mark else list(map(nfc, words))
-
-
-def _spans_in(token: str, words: Sequence[str]) -> list[Span]:
-    """The bytes of the token that each word covers: all of them, unless it spells out the words."""
+@lru_cache(CACHED_SPELLINGS)
+def _spelling(token: str, rules: tuple[AffixRule, ...]) -> tuple[list[str], list[Span]]:
+    """A token's words, and the bytes of it that each covers: all, unless it spells them out."""
+    parts = token.split()
+    words = apply_rules(token, rules) if len(parts) == 1 else [" ".join(parts)]
+    if any(unicodedata.category(word[0]).startswith("M") for word in words[1:]):
+        words = [token]  # A combining mark stays with its letter.
     if "".join(words) != token:
-        return [(0, len(encode(token)))] * len(words)
-    return list(pairwise(accumulate((len(encode(word)) for word in words), initial=0)))
+        return list(map(nfc, words)), [(0, len(encode(token)))] * len(words)
+    return words, list(pairwise(accumulate((len(encode(word)) for word in words), initial=0)))
 
 
 @kernel
