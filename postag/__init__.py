@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from postag import parsing as parsing
     from postag import registries as registries
     from postag import testing as testing
+    from postag.api import annotate as annotate
     from postag.api import load as load
     from postag.api import tag as tag
     from postag.api import train as train
@@ -37,6 +38,10 @@ if TYPE_CHECKING:
     from postag.lattice import Candidates as Candidates
     from postag.lattice import Lattice as Lattice
     from postag.lattice import Transitions as Transitions
+    from postag.pipeline.lemmatizers.base import Lemmatizer as Lemmatizer
+    from postag.pipeline.lemmatizers.edit_rules import EditRuleLemmatizer as EditRuleLemmatizer
+    from postag.pipeline.pipeline import Pipeline as Pipeline
+    from postag.pipeline.tokenizer import LearnedTokenizer as LearnedTokenizer
     from postag.smoothers.base import Counts as Counts
     from postag.smoothers.base import Smoother as Smoother
     from postag.smoothers.deleted_interpolation import (
@@ -63,6 +68,8 @@ if TYPE_CHECKING:
     from postag.text.batch import Batch as Batch
     from postag.text.corpus import Corpus as Corpus
     from postag.text.corpus import TaggedSentences as TaggedSentences
+    from postag.text.corpus import Word as Word
+    from postag.text.layer import Layer as Layer
     from postag.tokenizers.base import Token as Token
     from postag.tokenizers.base import Tokenizer as Tokenizer
 
@@ -79,7 +86,7 @@ _SUBMODULES = (
     "testing",
 )
 _NAMES_BY_MODULE = {
-    "api": ["load", "tag", "train"],
+    "api": ["annotate", "load", "tag", "train"],
     "arrays": ["Floats", "Ids"],
     "decoders.base": ["Decoder"],
     "decoders.posterior": ["PosteriorDecoder"],
@@ -88,6 +95,10 @@ _NAMES_BY_MODULE = {
     "evaluation": ["Evaluation", "audit", "compare", "cross_validate", "evaluate", "explain"],
     "formats": ["read_corpus", "write_corpus"],
     "lattice": ["Candidates", "Lattice", "Transitions"],
+    "pipeline.lemmatizers.base": ["Lemmatizer"],
+    "pipeline.lemmatizers.edit_rules": ["EditRuleLemmatizer"],
+    "pipeline.pipeline": ["Pipeline"],
+    "pipeline.tokenizer": ["LearnedTokenizer"],
     "smoothers.base": ["Counts", "Smoother"],
     "smoothers.deleted_interpolation": ["DeletedInterpolationSmoother"],
     "smoothers.laplace": ["LaplaceSmoother"],
@@ -104,7 +115,8 @@ _NAMES_BY_MODULE = {
     "taggers.transformer.tagger": ["TransformerTagger"],
     "taggers.word_counts": ["WordCounts"],
     "text.batch": ["Batch"],
-    "text.corpus": ["Corpus", "TaggedSentences"],
+    "text.corpus": ["Corpus", "TaggedSentences", "Word"],
+    "text.layer": ["Layer"],
     "tokenizers.base": ["Token", "Tokenizer"],
 }
 _MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}

@@ -1,23 +1,32 @@
-"""The three calls that most programs start with."""
+"""The calls that most programs start with."""
 
-from functools import cache
+import threading
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, overload
+
+import attrs
 
 from postag import storage
 from postag.errors import InputTypeError, ModelFileError
 from postag.files import FilePath
 from postag.taggers.base import Tagger, taggers
+from postag.taggers.layered import chosen_layers, tokenizer_of
 from postag.taggers.options import check_options
 from postag.text.batch import names_of
-from postag.text.corpus import TaggedSentences
-from postag.tokenizers.base import Token, Tokenizer, default_tokenizer, tokenizers, tokens_of
+from postag.text.corpus import Corpus, TaggedSentences
+from postag.tokenizers.base import Token, Tokenizer, tokenizers, tokens_of
 
 if TYPE_CHECKING:
+    from postag.pipeline.texts import Text
     from postag.taggers.crf.tagger import CRFTagger
     from postag.taggers.hmm.tagger import HMMTagger
 
 BUILT_IN_MODELS = ("en", "en-penn")
+MODELS_KEPT = 8  # So many models that were named by a string or a path stay open.
+
+_slots: dict[object, "_Slot"] = {}
+_slots_lock = threading.Lock()
 
 
 @overload
@@ -40,32 +49,105 @@ def load(model: Literal["en", "en-penn"]) -> "CRFTagger": ...
 @overload
 def load(model: FilePath) -> Tagger: ...
 def load(model: FilePath) -> Tagger:
-    """Open a model file, or a built-in model: "en" (UPOS) or "en-penn" (Penn Treebank tags).
+    """Open a model file, a built-in model, or the pipeline for a treebank.
 
-    Write "./en" for a file that has the name of a built-in model.
+    The built-in models are "en" (UPOS) and "en-penn" (Penn Treebank tags). A name such as
+    "ud:Hungarian-Szeged" fetches that treebank and trains on it, once. Write "./en" for a file that
+    has such a name.
     """
-    if isinstance(model, str) and model in BUILT_IN_MODELS:
-        return _built_in(model)
+    if _is_name(model):
+        return _shared(model)
     if not Path(model).exists():
-        built_ins = " and ".join(BUILT_IN_MODELS)
-        raise ModelFileError(f"{model}: no such file; the built-in models are {built_ins}")
+        others = f"the built-in models are {' and '.join(BUILT_IN_MODELS)}, and ud:NAME trains one"
+        raise ModelFileError(f"{model}: no such file; {others}")
     return storage.load(model, Tagger)  # type: ignore[type-abstract]
 
 
 def tag(
     text: str, model: Tagger | FilePath = "en", tokenizer: Tokenizer | str | None = None
 ) -> list[list[Token]]:
-    """Split raw text into sentences of tokens, and tag them."""
+    """Split raw text into sentences of tokens with the model's tokenizer, and tag them."""
     if not isinstance(text, str):
         raise InputTypeError(
             f"pass raw text as one string, not {type(text).__name__}; "
-            'postag.load("en").tag(words) takes a list of words'
+            'postag.annotate takes many texts, and postag.load("en").tag a list of words'
         )
-    tagger = model if isinstance(model, Tagger) else load(model)
-    found = tokenizers.instance(tokenizer or default_tokenizer()).segment(text)
+    tagger = _shared(model)
+    found = tokenizers.instance(tokenizer or tokenizer_of(tagger)).segment(text)
     return tokens_of(found, names_of(tagger.tag_batch(found.words), tagger.tagset))
 
 
-@cache
-def _built_in(name: str) -> Tagger:
-    return load(Path(__file__).parent / "models" / f"{name}.postag")
+def annotate(
+    texts: "str | Iterable[Text]",
+    model: Tagger | FilePath = "en",
+    layers: Sequence[str] | None = None,
+    workers: int = 1,
+    *,
+    tokenizer: Tokenizer | str | None = None,
+) -> Corpus:
+    """A corpus with the model's layers, and one document for each text.
+
+    `texts` is one string, or many: each is raw text, the words of one sentence, or `None`. `layers`
+    names those that are wanted, of which the first is the main one. `workers` counts threads.
+    """
+    from postag.pipeline.texts import annotated
+
+    if (
+        not isinstance(texts, Iterable)
+        or isinstance(texts, bytes | Corpus)
+        or hasattr(texts, "columns")
+    ):
+        raise InputTypeError(f"pass a string or a list of texts, not {type(texts).__name__}")
+    tagger = _shared(model)
+    splitter, names = (
+        tokenizers.instance(tokenizer or tokenizer_of(tagger)),
+        chosen_layers(tagger, layers),
+    )
+    return annotated([texts] if isinstance(texts, str) else texts, tagger, splitter, names, workers)
+
+
+def _is_name(model: object) -> bool:
+    return isinstance(model, str) and (model in BUILT_IN_MODELS or model.startswith("ud:"))
+
+
+def _shared(model: Tagger | FilePath) -> Tagger:
+    """The model, opened once for all calls and threads, and again if its file has changed."""
+    if isinstance(model, Tagger):
+        return model
+    key: object = model
+    if not _is_name(model):
+        try:
+            status = Path(model).stat()
+        except OSError:
+            return load(model)
+        key = status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    # Each model has its own lock, so that a treebank in training holds up no other.
+    slot = _slot(key)
+    with slot.lock:
+        if slot.model is None:
+            slot.model = _open(model)
+        return slot.model
+
+
+def _open(model: FilePath) -> Tagger:
+    if model in BUILT_IN_MODELS:
+        return load(Path(__file__).parent / "models" / f"{model}.postag")
+    if _is_name(model):
+        from postag.datasets.models import treebank_model
+
+        return treebank_model(str(model))
+    return load(model)
+
+
+@attrs.define
+class _Slot:
+    lock: threading.Lock = attrs.Factory(threading.Lock)
+    model: Tagger | None = None
+
+
+def _slot(key: object) -> _Slot:
+    with _slots_lock:
+        _slots[key] = slot = _slots.pop(key, None) or _Slot()  # The latest used comes last.
+        if len(_slots) > MODELS_KEPT:
+            del _slots[next(iter(_slots))]
+        return slot

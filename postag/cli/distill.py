@@ -6,7 +6,7 @@ import click
 
 from postag.cli import options
 from postag.cli.printing import say
-from postag.cli.reading import read_gold, with_reader
+from postag.cli.reading import read_gold, read_untagged, with_reader
 
 if TYPE_CHECKING:
     from postag.formats import Reader
@@ -39,22 +39,24 @@ def command(
     reader: "Reader",
 ) -> None:
     """Train a fast CRF on the gold FILEs and on text that a better, slower tagger tags."""
+    import attrs
+
     import postag
     from postag.cli.outputs import check_model_output
-    from postag.formats import read_batches
     from postag.formats.sources import expand
 
     check_model_output(output, [teacher, *expand([*files, *untagged, *dev])])
     model = postag.load(teacher)
     gold = read_gold(reader, model.tagset, files)
     held_out = read_gold(reader, model.tagset, dev) if dev else None
-    batches = read_batches(untagged, encoding=reader.encoding, tokenizer=reader.tokenizer)
-    text = postag.Batch.concatenate(list(batches))
+    text = read_untagged(reader, model, untagged)
     folder = checkpoints or f"{output}.labels"
     student = postag.distill(
         model, text, gold, dev=held_out, megabytes=megabytes, checkpoints=folder
     )
-    student.save(output)
+    # The student takes the place of a pipeline's tagger, beside its tokenizer and other layers.
+    whole = attrs.evolve(model, tagger=student) if isinstance(model, postag.Pipeline) else student
+    whole.save(output)
     say(
         f"trained crf on {gold.n_tokens:,} gold and {text.n_tokens:,} model-labelled words: "
         f"{output}; the teacher's tags are kept in {folder}"

@@ -29,19 +29,19 @@ def command(
     from postag.api import load
     from postag.evaluation import explain
     from postag.formats.base import items_of
-    from postag.tokenizers.base import default_tokenizer
+    from postag.taggers.layered import tokenizer_of
 
-    sentence = " ".join(text)
+    tagger, sentence = load(model), " ".join(text)
     if tokens:
         words = items_of(sentence)
     else:
-        sentences = default_tokenizer().tokenize(sentence)
+        sentences = tokenizer_of(tagger).corpus(sentence).words()
         if len(sentences) > 1:
             raise InputError(
                 f"this is {len(sentences)} sentences; give one, or split its words and use --tokens"
             )
         words = sentences[0] if sentences else []
-    trellis = explain(load(model), words)
+    trellis = explain(tagger, words)
     if svg is not None:
         reporting.write_text(svg, trellis.svg())
     if as_json:

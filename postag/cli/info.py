@@ -11,10 +11,20 @@ def command(model: str) -> None:
     """Show a model's class, options, tagset and training size."""
     import postag
     from postag.taggers.base import taggers
+    from postag.taggers.layered import layers_of, tokenizer_of
 
-    tagger = postag.load(model)
+    whole = postag.load(model)
+    tagger = whole.tagger if isinstance(whole, postag.Pipeline) else whole
     rows = [("tagger", f"{taggers.name_of(type(tagger))} ({type(tagger).__name__})")]
     rows += _options_of(tagger)
+    rows.append(("layers", " ".join(layers_of(whole))))
+    rows.append(("tokenizer", str(postag.registries.tokenizers.name_of(type(tokenizer_of(whole))))))
+    if isinstance(whole, postag.Pipeline) and whole.lemmatizer:
+        rows.append(
+            ("lemmatizer", str(postag.registries.lemmatizers.name_of(type(whole.lemmatizer))))
+        )
+    if isinstance(whole, postag.Pipeline) and whole.credit:
+        rows.append(("data", whole.credit))
     seen = tagger.word_counts
     if seen is not None:
         rows.append(("trained on", f"{seen.total:,.0f} words, {len(seen.vocabulary):,} different"))

@@ -33,7 +33,7 @@ model = click.option(
     "--model",
     default="en",
     metavar="MODEL",
-    help="A model file, en (the default) or en-penn.",
+    help="A model file, en (the default), en-penn, or a treebank such as ud:French-Sequoia.",
 )
 workers = click.option(
     "--workers", type=click.IntRange(1, 1024), default=1, metavar="N", help="Threads to work on."
@@ -50,7 +50,15 @@ model_output = click.option(
 lexicon = click.option(
     "--lexicon", metavar="FILE", help="The tags that words may take: a word and its tags a line."
 )
-tokenizer = click.option("--tokenizer", metavar="NAME", help="What splits raw text into words.")
+layers = click.option(
+    "--layers",
+    metavar="NAMES",
+    callback=lambda _, __, names: None if names is None else [n.strip() for n in names.split(",")],
+    help="Only these layers, such as upos,lemma.",
+)
+tokenizer = click.option(
+    "--tokenizer", metavar="NAME", help="What splits raw text, if not the model's own."
+)
 
 
 def refuse_text_as_file(files: Iterable[str]) -> None:

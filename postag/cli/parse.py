@@ -56,18 +56,21 @@ def command(
     from postag.formats.sources import expand
     from postag.formats.writing import writing
     from postag.parsing import CKYParser, Grammar, read_trees, streaming
+    from postag.taggers.streaming import for_model
 
     paths = [] if text is not None else expand(files or "-")
     on_screen = output == "-" and sys.stdout.isatty()
     with writing(output, [*paths, grammar, *filter(None, [model])]) as write:
         rules = Grammar.read(grammar, start)
-        parser = CKYParser(rules, tagger=postag.load(model) if model else rules.tagger, exact=exact)
+        tagger = postag.load(model) if model else None
+        parser = CKYParser(rules, tagger=tagger or rules.tagger, exact=exact)
         if score:
             write(f"{streaming.evaluate(parser, read_trees(paths, encoding), workers)}\n".encode())
             return
         source = paths if text is None else Chunk.of(text, "--text")
         format = format or (None if text is None else "text")
         reader = options.reader_of(format, None, None, encoding, tokenizer)
+        reader = for_model(reader, tagger) if tagger else reader
         failures = 0
         for words, parse in streaming.parse_files(parser, source, reader, workers, not on_screen):
             lines = streaming.rendered(words, parse, to).split("\n")

@@ -26,7 +26,8 @@ from postag.escaping import visible
 @click.option(
     "--tags", nargs=2, metavar="TAG TAG", help="Pair words of these tags: ADJ NOUN, or 'JJ JJR' NN."
 )
-@options.model
+@click.option("-m", "--model", metavar="MODEL", help="Split raw text, and tag it, with this model.")
+@options.tokenizer
 @options.format
 @options.encoding
 @options.output
@@ -39,7 +40,8 @@ def command(
     pair: tuple[str, str] | None,
     vocabulary: bool,
     tags: tuple[str, str] | None,
-    model: str,
+    model: str | None,
+    tokenizer: str | None,
     format: str | None,
     encoding: str | None,
     output: str,
@@ -53,13 +55,15 @@ def command(
     from postag.formats.writing import writing
 
     paths = expand(files or "-")
-    with writing(output, [*paths, model]) as write:
+    with writing(output, [*paths, *filter(None, [model])]) as write:
         counts = Cooccurrences.read(
             paths,
             format,
             encoding,
-            tagger=postag.load(model) if tags else None,
+            tagger=postag.load(model) if model else None,
             tags=(tags[0].split(), tags[1].split()) if tags else None,
+            tokenizer=options.reader_of(tokenizer=tokenizer).tokenizer,
+            default_tagger=postag.load("en") if tags and not model else None,
         )
         if vocabulary:
             pairs = []

@@ -9,6 +9,8 @@ from postag.cli.printing import say
 
 if TYPE_CHECKING:
     from postag.formats import Reader
+    from postag.taggers.base import Tagger
+    from postag.text.batch import Batch
     from postag.text.corpus import Corpus
 
 _READER_FIELDS = ("format", "column", "word_column", "encoding", "tokenizer")
@@ -39,3 +41,13 @@ def read_gold(reader: "Reader", tagset: Sequence[str], files: Sequence[str]) -> 
         return corpus
     say(f"reading the {name} column, which suits the model's tags; --column names another")
     return corpus.with_main(name)
+
+
+def read_untagged(reader: "Reader", tagger: "Tagger", files: Sequence[str]) -> "Batch":
+    """The words of files in any format, with raw text split as the model splits it."""
+    from postag.formats import Reader
+    from postag.taggers.streaming import for_model
+    from postag.text.batch import Batch
+
+    plain = for_model(Reader(encoding=reader.encoding, tokenizer=reader.tokenizer), tagger)
+    return Batch.concatenate([piece.read().batch for piece in plain.pieces(files)])

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 @options.output
 @with_reader
 @options.tokenizer
+@options.layers
 @options.lexicon
 @click.option("--keep-tags", is_flag=True, help="Keep the input's tags, and fill in the rest.")
 @click.option("--confidence", is_flag=True, help="Add the probability of each tag.")
@@ -36,6 +37,7 @@ def command(
     to: str | None,
     output: str,
     reader: "Reader",
+    layers: list[str] | None,
     lexicon: str | None,
     keep_tags: bool,
     confidence: bool,
@@ -45,8 +47,8 @@ def command(
 ) -> None:
     """Tag files, standard input or --text.
 
-    The output is in the input's format, or word/TAG if that has no place for tags. CoNLL-U, tables,
-    JSON Lines and trees keep all but their tags.
+    The output is in the input's format, or word/TAG if that has no place for tags. Only tags of the
+    model's own kind are replaced. --to conllu has room for all of a model's layers.
     """
     if text is not None and files:
         raise click.UsageError("give files or --text, not both")
@@ -67,6 +69,7 @@ def command(
         keep_tags=keep_tags,
         confidence=confidence,
         n_best=n_best or 0,
+        layers=layers,
     )
     if scheduler is not None:
         from postag.integrations.dask import tag_files

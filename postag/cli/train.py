@@ -1,17 +1,19 @@
 """`postag train`."""
 
 import time
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import click
 
 from postag.cli import options
 from postag.cli.printing import counted, say
-from postag.cli.reading import read_gold, with_reader
+from postag.cli.reading import read_gold, read_untagged, with_reader
 from postag.errors import OptionError
 
 if TYPE_CHECKING:
     from postag.formats import Reader
+    from postag.taggers.base import Tagger
+    from postag.text.corpus import Corpus
 
 DEFAULT_TAGGER = "crf"
 _TAGS_SHOWN = 10
@@ -21,8 +23,14 @@ _TAGS_SHOWN = 10
 @options.required_files
 @options.model_output
 @click.option(
-    "--tagger", "name", metavar="NAME", help=f"What to train: {DEFAULT_TAGGER} by default."
+    "--tagger",
+    "name",
+    metavar="NAME",
+    help=f"What learns the main layer: {DEFAULT_TAGGER} by default.",
 )
+@options.layers
+@click.option("--lemmatizer", default="edit-rules", metavar="NAME", help="What learns the lemmas.")
+@click.option("--tokenizer", "splitter", metavar="NAME", help="A tokenizer, if not a learned one.")
 @options.assignments
 @click.option("--dev", multiple=True, metavar="FILE", help="Tagged text that says when to stop.")
 @options.lexicon
@@ -36,6 +44,9 @@ def command(
     files: tuple[str, ...],
     output: str,
     name: str | None,
+    layers: list[str] | None,
+    lemmatizer: str,
+    splitter: str | None,
     assignments: tuple[str, ...],
     dev: tuple[str, ...],
     lexicon: str | None,
@@ -44,20 +55,25 @@ def command(
     iterations: int,
     reader: "Reader",
 ) -> None:
-    """Train a tagger on tagged files, and save it. Words may have _ for a tag that is not known."""
+    """Learn the tags of files, and their tokens, features and lemmas where they have those.
+
+    Words may have _ for a value that is not known.
+    """
+    import attrs
+
     import postag
     from postag.cli.outputs import check_model_output
-    from postag.formats import read_batches, read_lexicon
+    from postag.formats import read_lexicon
     from postag.formats.sources import expand
     from postag.taggers.base import taggers
+    from postag.taggers.layered import layers_of
     from postag.taggers.options import check_options, parse_options
-    from postag.taggers.tag_typos import tag_typos
 
-    if start and (name or assignments or dev or lexicon):
-        raise click.UsageError("--from keeps the model's own tagger, options and lexicon")
+    if start and (name or assignments or dev or lexicon or layers or splitter):
+        raise click.UsageError("--from keeps the model's own tagger, layers, options and lexicon")
     check_model_output(output, expand([*files, *dev, *untagged, *filter(None, [lexicon])]))
     old = postag.load(start) if start else None
-    tagger_class = type(old) if old else taggers[name or DEFAULT_TAGGER]
+    tagger_class = type(_main_tagger(old)) if old else taggers[name or DEFAULT_TAGGER]
     if untagged and not hasattr(tagger_class, "reestimated"):
         raise OptionError("--untagged is for an HMM; add --tagger hmm")
     chosen = parse_options(tagger_class, options.settings_of(assignments))
@@ -69,18 +85,42 @@ def command(
 
     corpus = read_gold(reader, old.tagset, files) if old else reader.corpus(files)
     began = time.perf_counter()
-    for typo in tag_typos(corpus):
-        say(f"warning: {typo}")
-    listed = {tag for tags in chosen["lexicon"].values() for tag in tags} if lexicon else set()
-    if strange := sorted(listed - set(corpus.tagset)):
-        names = ", ".join(map(repr, strange[:_TAGS_SHOWN])) + ", ..." * (len(strange) > _TAGS_SHOWN)
-        say(f"warning: {lexicon}: the corpus lacks {counted(len(strange), 'tag')}: {names}")
-    tagger: Any = old.continued(corpus) if old else tagger_class.train(corpus, **chosen)
+    _report_doubtful_tags(corpus, chosen.get("lexicon", {}), lexicon)
+    if old:
+        model = old.continued(corpus)
+    else:
+        layers = [corpus.main, *layers] if layers and reader.column else layers
+        chosen |= {
+            "tagger": name or DEFAULT_TAGGER,
+            "lemmatizer": lemmatizer,
+            "tokenizer": splitter,
+        }
+        model = postag.Pipeline.train(corpus, layers=layers, **chosen).simplest()
     if untagged:
-        batches = read_batches(untagged, encoding=reader.encoding)
-        tagger = tagger.reestimated([s for b in batches for s in b.sentences() if s], iterations)
-    tagger.save(output)
+        sentences = [s for s in read_untagged(reader, model, untagged).sentences() if s]
+        tagger = cast(Any, model).reestimated(sentences, iterations)
+        model = attrs.evolve(model, tagger=tagger) if isinstance(model, postag.Pipeline) else tagger
+    model.save(output)
     size = f"{counted(len(corpus), 'sentence')}, {counted(corpus.n_tokens, 'word')}"
-    size += f" and {counted(len(corpus.tagset), 'tag')}"
+    size += f" and {counted(len(model.tagset), 'tag')}"
+    size += f", for {', '.join(layers_of(model))}," * isinstance(model, postag.Pipeline)
     seconds = time.perf_counter() - began
     say(f"trained {taggers.name_of(tagger_class)} on {size} in {seconds:.1f} s: {output}")
+
+
+def _main_tagger(model: "Tagger") -> "Tagger":
+    from postag import Pipeline
+
+    return model.tagger if isinstance(model, Pipeline) else model
+
+
+def _report_doubtful_tags(
+    corpus: "Corpus", lexicon: dict[str, list[str]], path: str | None
+) -> None:
+    from postag.taggers.tag_typos import tag_typos
+
+    for typo in tag_typos(corpus):
+        say(f"warning: {typo}")
+    if strange := sorted({tag for tags in lexicon.values() for tag in tags} - set(corpus.tagset)):
+        names = ", ".join(map(repr, strange[:_TAGS_SHOWN])) + ", ..." * (len(strange) > _TAGS_SHOWN)
+        say(f"warning: {path}: the corpus lacks {counted(len(strange), 'tag')}: {names}")

@@ -1,6 +1,6 @@
 """Which words each sentence has: all that PMI needs, in memory that grows with the tokens."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -9,26 +9,28 @@ import numpy as np
 
 from postag.arrays import Ids, Mask, Offsets, starts_of, take_rows
 from postag.collocations.counting import (
-    CHUNK_BYTES,
     DROPPED,
     TagPair,
     batches_of,
     distinct_terms,
     number_words,
-    side_of_each_tag,
+    sides_of,
 )
+from postag.collocations.reading import read_chunks, with_own_tags
 from postag.collocations.scores import association, measure_of
 from postag.collocations.search import best_pairs
 from postag.errors import InputError, InputTypeError, OptionError
 from postag.formats import Reader
-from postag.formats.sources import Paths, expand, total_size
+from postag.formats.sources import Paths
 from postag.frozen import PickledByArguments
-from postag.progress import progress
+from postag.taggers.streaming import for_model
 from postag.text.batch import Batch
+from postag.text.corpus import Corpus
 from postag.text.strings import Strings, nfc
 
 if TYPE_CHECKING:
     from postag.taggers.base import Tagger
+    from postag.tokenizers.base import Tokenizer
 
 Pair: TypeAlias = tuple[float, str, str]
 
@@ -62,7 +64,11 @@ class Cooccurrences(PickledByArguments):
 
         Each of the two may also be a set of tags. A word counts only where `tagger` tags it so.
         """
-        return cls.of_batches(batches_of(sentences), tagger=tagger, tags=tags)
+        if tagger is not None and tags is None:
+            raise OptionError('to restrict pairs, give a tagger and two tags, such as ("A", "N")')
+        return cls._of_chunks(
+            map(Corpus, batches_of(sentences)), sides_of(tags, tagger, True), tagger
+        )
 
     @classmethod
     def read(
@@ -73,39 +79,39 @@ class Cooccurrences(PickledByArguments):
         *,
         tagger: "Tagger | None" = None,
         tags: TagPair | None = None,
+        tokenizer: "Tokenizer | None" = None,
+        default_tagger: "Tagger | None" = None,
     ) -> "Cooccurrences":
-        """Count files of raw or tokenized text, or any other format. Blank lines do not count."""
-        files = expand(paths)
+        """Count files of raw or tokenized text, or any other format. Blank lines do not count.
 
-        def batches(advance: Callable[[float], None]) -> Iterator[Batch]:
-            for piece in Reader(format=format, encoding=encoding).pieces(files, CHUNK_BYTES):
-                batch = piece.read().batch
-                yield attrs.evolve(batch, sentence_starts=np.unique(batch.sentence_starts))
-                advance(len(piece.chunk.data))
-
-        with progress("Counting", total_size(files)) as advance:
-            return cls.of_batches(batches(advance), tagger=tagger, tags=tags)
+        Raw text is split by `tokenizer`, or else as `tagger` splits it. Without a `tagger`, `tags`
+        are the files' own; `default_tagger` tags those that have none, if it knows their language.
+        """
+        sides = sides_of(tags, tagger, needs_tagger=False)
+        reader = Reader(format=format, encoding=encoding, tokenizer=tokenizer)
+        chunks = read_chunks(paths, for_model(reader, tagger) if tagger else reader)
+        if sides and tagger is None:
+            chunks = with_own_tags(chunks, set(sides), default_tagger)
+        return cls._of_chunks(chunks, sides, tagger)
 
     @classmethod
-    def of_batches(
-        cls,
-        batches: Iterable[Batch],
-        *,
-        tagger: "Tagger | None" = None,
-        tags: TagPair | None = None,
+    def _of_chunks(
+        cls, chunks: Iterable[Corpus], sides: dict[str, int], tagger: "Tagger | None"
     ) -> "Cooccurrences":
-        side_of_tag = side_of_each_tag(tagger, tags)
-        n_sides = int(side_of_tag.max(initial=0)) + 1
+        n_sides = max(sides.values(), default=0) + 1
 
-        def count(batch: Batch) -> Cooccurrences:
+        def count(chunk: Corpus) -> Cooccurrences:
+            batch = chunk.batch
             terms, spellings = number_words(batch.strings, batch.written)
-            if tagger is not None:
-                sides = side_of_tag[tagger.tag_batch(batch)]
-                terms = np.where(sides == DROPPED, DROPPED, terms * n_sides + sides)
+            if sides:
+                chunk = chunk.with_tags(tagger.tag_batch(batch), tagger.tagset) if tagger else chunk
+                of_tag = [*(sides.get(tag, DROPPED) for tag in chunk.tagset), DROPPED]
+                places = np.array(of_tag, np.int32)[chunk.tags]
+                terms = np.where(places == DROPPED, DROPPED, terms * n_sides + places)
             starts, terms = distinct_terms(batch.sentence_starts, terms, spellings.size * n_sides)
             return cls(spellings, starts, terms, n_sides)
 
-        return cls.concatenate([count(batch) for batch in batches] or [count(Batch.of([]))])
+        return cls.concatenate(list(map(count, chunks)) or [count(Corpus(Batch.of([])))])
 
     @classmethod
     def concatenate(cls, parts: Sequence["Cooccurrences"]) -> "Cooccurrences":

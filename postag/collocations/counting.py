@@ -18,7 +18,7 @@ from postag.text.vocabulary import number_strings
 TagPair: TypeAlias = tuple[str | Collection[str], str | Collection[str]]
 
 # Enough at a time that merging the chunks' vocabularies costs little.
-CHUNK_SENTENCES, CHUNK_BYTES = 1 << 13, 1 << 20
+CHUNK_SENTENCES = 1 << 13
 DROPPED = -1
 
 
@@ -36,20 +36,21 @@ def number_words(normalized: Strings, written: Strings) -> tuple[Ids, Strings]:
     return words, distinct
 
 
-def side_of_each_tag(tagger: Tagger | None, tags: TagPair | None) -> Ids:
-    if tagger is None and tags is None:
-        return np.empty(0, np.int32)
-    if not isinstance(tagger, Tagger) or tags is None or isinstance(tags, str) or len(tags) != 2:
+def sides_of(tags: TagPair | None, tagger: Tagger | None, needs_tagger: bool) -> dict[str, int]:
+    """For each tag that counts, whether its words come first (0) or second (1) in a pair."""
+    if tags is None:
+        return {}
+    is_usable = isinstance(tagger, Tagger) or (tagger is None and not needs_tagger)
+    if not is_usable or isinstance(tags, str) or len(tags) != 2:
         raise OptionError('to restrict pairs, give a tagger and two tags, such as ("ADJ", "NOUN")')
     first, second = ({nfc(side)} if isinstance(side, str) else set(map(nfc, side)) for side in tags)
-    if unknown := sorted((first | second) - set(tagger.tagset)):
+    if tagger and (unknown := sorted((first | second) - set(tagger.tagset))):
         raise OptionError(unknown_tag(unknown[0], tagger.tagset))
     if not (first and second) or (first != second and first & second):
         raise OptionError(
             "the two sets of tags must be the same, or share no tag; neither is empty"
         )
-    sides = dict.fromkeys(second, 1) | dict.fromkeys(first, 0)
-    return np.array([sides.get(tag, DROPPED) for tag in tagger.tagset], np.int32)
+    return dict.fromkeys(second, 1) | dict.fromkeys(first, 0)
 
 
 @kernel

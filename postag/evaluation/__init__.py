@@ -8,6 +8,8 @@ from postag.evaluation.cross_validation import cross_validate
 from postag.evaluation.evaluation import Evaluation
 from postag.evaluation.explanation import Explanation, Step, explain
 from postag.evaluation.figures import AmbiguousWord, Confusion, Score, TagScore
+from postag.evaluation.layers import LayerEvaluation, Mistake
+from postag.evaluation.raw import evaluate_raw, raw_text
 from postag.evaluation.recipes import Grid, Recipe
 from postag.evaluation.scoring import evaluate, evaluate_predictions
 
@@ -20,6 +22,8 @@ __all__ = [
     "Evaluation",
     "Explanation",
     "Grid",
+    "LayerEvaluation",
+    "Mistake",
     "Recipe",
     "Score",
     "Split",
@@ -31,6 +35,8 @@ __all__ = [
     "cross_validate",
     "evaluate",
     "evaluate_predictions",
+    "evaluate_raw",
     "explain",
     "paired_bootstrap",
+    "raw_text",
 ]

@@ -16,15 +16,17 @@ from postag.evaluation.figures import (
     TagScore,
     calibration_error,
 )
+from postag.evaluation.layers import LayerEvaluation
 from postag.evaluation.page import page
 from postag.evaluation.probabilities import beliefs, has_probabilities
 from postag.evaluation.summary import accuracy_table, confusion_table, tag_table, word_table
 from postag.evaluation.tables import Table, Tabulated, percent
 from postag.taggers.base import Tagger
+from postag.taggers.layered import LayeredTagger
 from postag.taggers.word_counts import WordCounts
 from postag.text.batch import names_of
 from postag.text.corpus import UNTAGGED, Corpus
-from postag.text.layer import renumber
+from postag.text.layer import Layer, renumber
 from postag.text.vocabulary import number_strings
 
 LISTED_TAGS = 50  # Room for the whole Penn Treebank tagset.
@@ -44,6 +46,8 @@ class Evaluation(Tabulated):
     """For each token, how many different tags its word had in training."""
     word_counts: WordCounts | None = None
     tagger: Tagger | None = None
+    others: Mapping[str, Layer] = attrs.Factory(dict)
+    """The other layers that another tool has predicted."""
 
     @classmethod
     def of(
@@ -113,6 +117,20 @@ class Evaluation(Tabulated):
             groups |= {"with_unseen": near, "without_unseen": ~near}
         scores = {name: Score.of(self.right[mask & self.scored]) for name, mask in groups.items()}
         return scores | {"sentences": self.sentences}
+
+    @cached_property
+    def layers(self) -> LayerEvaluation:
+        """The accuracy of each layer that was predicted and is in `gold`, and each feature's F1."""
+        main, tags, others = self.gold.main, Layer(self.predicted, self.tagset), self.others
+        if isinstance(self.tagger, LayeredTagger):
+            names = [name for name in self.tagger.layers[1:] if name in self.gold.layers]
+            others = self.tagger.other_layers(self.gold.batch, tags, names)
+        columns = {main: tags} | {name: layer for name, layer in others.items() if name != main}
+        return LayerEvaluation.on_gold_words(self.gold, Corpus(self.gold.batch, columns, main))
+
+    @property
+    def _has_more_layers(self) -> bool:
+        return len(self.layers.scores) > 1 or bool(self.layers.features)
 
     def by_sentence(self) -> tuple[Offsets, Offsets]:
         """For each sentence with a gold tag, how many words were right and how many scored."""
@@ -194,6 +212,7 @@ class Evaluation(Tabulated):
         """The report, with the `top` confusions and ambiguous words."""
         tables = [
             accuracy_table(self),
+            *(self.layers.tables() if self._has_more_layers else ()),
             tag_table(self, max(top, LISTED_TAGS)),
             confusion_table(self, top),
             word_table(self, top),
@@ -215,17 +234,10 @@ class Evaluation(Tabulated):
         return {
             **self.scores_as_dict(),
             "calibration_error": self.calibration_error,
-            "tags": [
-                {
-                    **score._asdict(),
-                    "precision": score.precision,
-                    "recall": score.recall,
-                    "f1": score.f1,
-                }
-                for score in self.by_tag.values()
-            ],
+            "tags": [score.as_dict() for score in self.by_tag.values()],
             "confusions": [confusion._asdict() for confusion in self.confusions(top)],
             "ambiguous_words": [word._asdict() for word in self.ambiguous_words(top)],
+            **(self.layers.as_dict() if self._has_more_layers else {}),
         }
 
     def _sum_by_sentence(self, marked: Mask) -> Offsets:

@@ -44,6 +44,9 @@ class TagScore(NamedTuple):
     def f1(self) -> float:
         return 2 * self.correct / max(self.gold + self.predicted, 1)
 
+    def as_dict(self) -> dict[str, object]:
+        return {**self._asdict(), "precision": self.precision, "recall": self.recall, "f1": self.f1}
+
 
 class Confusion(NamedTuple):
     gold: str

@@ -10,9 +10,10 @@ from postag.arrays import Ids, Keys, Mask
 from postag.errors import InputError, InputTypeError
 from postag.evaluation.evaluation import Evaluation
 from postag.evaluation.probabilities import predictions
+from postag.pipeline.plan import with_main_named
 from postag.taggers.base import Tagger
 from postag.taggers.word_counts import WordCounts
-from postag.text.corpus import UNTAGGED, Corpus, TaggedSentences
+from postag.text.corpus import UNTAGGED, UPOS_AND_FEATS, Corpus, TaggedSentences
 from postag.text.keys import keys_of
 
 LEFT_UNTAGGED = "(no tag)"  # What reports call the prediction for a word that a tool skipped.
@@ -40,7 +41,16 @@ def evaluate_predictions(
         raise InputError("no word has a predicted tag; is the tag column empty?", guesses.source)
     tags = np.where(guesses.tags == UNTAGGED, np.int32(len(guesses.tagset)), guesses.tags)
     seen = None if train is None else WordCounts.of(Corpus.of(train))
-    return _evaluation(corpus, tags, (*guesses.tagset, LEFT_UNTAGGED), seen, None)
+    result = _evaluation(corpus, tags, (*guesses.tagset, LEFT_UNTAGGED), seen, None)
+    others = {name: guesses.layer(name) for name in guesses.layers if name != guesses.main}
+    return attrs.evolve(result, others={n: layer for n, layer in others.items() if layer.values})
+
+
+def named_like(predicted: Corpus, gold: Corpus) -> Corpus:
+    """The prediction, with its main layer named as gold's is if gold has none of its own name."""
+    if predicted.main in (*gold.layers, UPOS_AND_FEATS):
+        return predicted
+    return with_main_named(predicted, gold.main)
 
 
 def gold_corpus(gold: TaggedSentences) -> Corpus:

@@ -16,7 +16,7 @@ import attrs
 
 from postag.errors import InputError, OutputError
 from postag.formats.chunk import HEAD_SIZE
-from postag.formats.tagsets import are_lemmas
+from postag.text.tagsets import are_lemmas
 
 Node = TypeVar("Node")
 

@@ -10,8 +10,8 @@ from postag.formats.base import formats, items_of
 from postag.formats.chunk import Chunk
 from postag.formats.sources import extension_of
 from postag.formats.tables.headers import MOST_TITLE_ROWS, column_of, is_header, is_id, names_words
-from postag.formats.tagsets import FAMILIAR_TAGS, UNIVERSAL_TAGS, mostly
 from postag.formats.word_lines import is_markup
+from postag.text.tagsets import FAMILIAR_TAGS, UNIVERSAL_TAGS, mostly
 
 SEPARATORS = "/=_"  # Of word/TAG and its relatives.
 TOKENIZED_LINES = 5  # So many lines of free-standing punctuation are not a writer's habit.

@@ -51,6 +51,18 @@ def write_corpus(
                 write(as_bytes(attrs.evolve(writer, n_written=first).write(part), writer))
 
 
+def write_table(rows: Iterable[Iterable[object]], path: FilePath) -> None:
+    """Write a report's rows as CSV or a workbook if the extension says so, and else as TSV."""
+    from postag.formats.tables.base import TableFormat
+
+    name = named_for_output(path)
+    table = Reader().build(name if name in ("csv", "xlsx") else "tsv")
+    assert isinstance(table, TableFormat)
+    with writing(path) as raw, document(attrs.evolve(table, columns=()), raw, path) as write:
+        cells = ([" ".join(str(value or "").split()) for value in row] for row in rows)
+        write(encode("".join(table.join(list(map(table.cell_for, row))) + "\n" for row in cells)))
+
+
 @contextmanager
 def writing(path: FilePath, inputs: Iterable[str] = ()) -> Iterator[Write]:
     """Yield a function that writes to "-", or to a file that is replaced only at the end."""

@@ -11,7 +11,7 @@ from typing import BinaryIO
 from postag.arrays import require
 from postag.errors import ModelFileError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # It adds pipelines. What version 1 holds is stored as it was there.
 INDEX = "postag.json"
 LARGEST_EXPANSION = 100  # No file unpacks to more than this many times its size.
 LARGEST_COMPRESSED = 1 << 26  # Bigger members are neural weights, which barely shrink.

@@ -268,6 +268,7 @@ taggers: Registry[Tagger] = Registry(
         "hmm-laplace": "postag.taggers.hmm.presets:LaplaceHMMTagger",
         "hmm-mle": "postag.taggers.hmm.presets:MaximumLikelihoodHMMTagger",
         "crf": "postag.taggers.crf.tagger:CRFTagger",
+        "pipeline": "postag.pipeline.pipeline:Pipeline",
         "transformer": "postag.taggers.transformer.tagger:TransformerTagger",
     },
 )

@@ -16,6 +16,10 @@ def check_options(tagger_class: type[Tagger], names: Collection[str]) -> None:
     _check_names(tagger_class.__name__, _parameters(tagger_class.train)[1:], names)
 
 
+def takes_option(tagger_class: type[Tagger], name: str) -> bool:
+    return any(parameter.name == name for parameter in _parameters(tagger_class.train))
+
+
 def parse_options(tagger_class: type[Tagger], texts: Mapping[str, str]) -> dict[str, Any]:
     """Turn `{"order": "1", "smoother": "laplace", "smoother.alpha": "0.1"}` into keywords."""
     return _parse_all(tagger_class.__name__, _parameters(tagger_class.train)[1:], texts)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from postag.errors import InputError
 from postag.formats.base import Format, source_of
 from postag.formats.reading import Reader
-from postag.formats.tagsets import UNIVERSAL_TAGS, are_of_kind, is_features, kind_of
 from postag.text.corpus import CONFIDENCE, FEATS, LEMMA, UPOS, UPOS_AND_FEATS, XPOS, Corpus
+from postag.text.tagsets import UNIVERSAL_TAGS, are_of_kind, is_features, kind_of
 
 _NAMED_KINDS = (UPOS, XPOS, FEATS, UPOS_AND_FEATS)
 

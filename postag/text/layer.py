@@ -8,7 +8,7 @@ from typing import TypeAlias
 import attrs
 import numpy as np
 
-from postag.arrays import Ids, Offsets, require_indices
+from postag.arrays import Ids, Mask, Offsets, require_indices
 from postag.text.batch import names_of
 from postag.text.strings import Strings
 from postag.text.vocabulary import number_strings
@@ -91,6 +91,13 @@ class Layer:
         """The layer with only the values that occur, in the order of first sight."""
         values = tuple(self.values[i] for i in dict.fromkeys(self.ids.tolist()) if i != UNTAGGED)
         return Layer(self.ids_in(values), values)
+
+    def where(self, chosen: Mask, other: "Layer") -> "Layer":
+        """These values for the `chosen` words, and those of `other` for the rest."""
+        if chosen.all():
+            return self
+        values = tuple(dict.fromkeys((*self.values, *other.values)))
+        return Layer(np.where(chosen, self.ids, other.ids_in(values)), values)
 
     def take(self, words: Offsets) -> "Layer":
         return Layer(self.ids[words], self.values).compacted()

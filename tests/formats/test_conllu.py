@@ -8,10 +8,10 @@ import pytest
 import postag
 from postag.errors import InputError, OptionError, OutputError
 from postag.formats import convert, read_corpus, write_corpus
-from postag.formats.tagsets import kind_of
 from postag.taggers.most_frequent import MostFrequentTagger
 from postag.taggers.streaming import Tagging
 from postag.text.corpus import Corpus
+from postag.text.tagsets import kind_of
 
 
 def conllu(*lines):

@@ -15,11 +15,11 @@ from postag.formats.builtin.conllu_lines import Shape, WordLines
 from postag.formats.builtin.conllu_structure import lines_before, read_structure, spacing_notes
 from postag.formats.chunk import Chunk
 from postag.formats.joining import join_words, spelled
-from postag.formats.tagsets import UNIVERSAL_TAGS, is_features, kind_of
 from postag.text.batch import Batch
 from postag.text.corpus import FEATS, LEMMA, TAG, UPOS, UPOS_AND_FEATS, XPOS, Corpus
 from postag.text.layer import NO_VALUE, Cells, Column, Layer
 from postag.text.strings import Strings
+from postag.text.tagsets import UNIVERSAL_TAGS, is_features, kind_of
 
 FIELDS = ("id", "form", LEMMA, UPOS, XPOS, FEATS, "head", "deprel", "deps", "misc")
 UD_LAYERS = (UPOS, XPOS, FEATS, LEMMA)

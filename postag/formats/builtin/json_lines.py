@@ -12,11 +12,11 @@ from postag.errors import OutputError
 from postag.formats.base import Format
 from postag.formats.chunk import Chunk
 from postag.formats.tables.headers import layer_names
-from postag.formats.tagsets import are_labels
 from postag.text.batch import Batch
 from postag.text.corpus import CONFIDENCE, TAG, UPOS, XPOS, Corpus
 from postag.text.layer import Layer
 from postag.text.strings import Strings, nfc
+from postag.text.tagsets import are_labels
 from postag.text.verbatim import Verbatim, blanks
 
 Record: TypeAlias = dict[Any, Any]

@@ -16,11 +16,11 @@ from postag.formats.joining import spelled
 from postag.formats.tables.headers import Row, find_header, may_be_header, plain
 from postag.formats.tables.layout import WORDS, Layout
 from postag.formats.tables.sentences import CLOSER, FIRST_WORD, WORD, SentenceEnds, role_of
-from postag.formats.tagsets import is_number
 from postag.text.batch import Batch
-from postag.text.corpus import CONFIDENCE, TAG, Corpus
+from postag.text.corpus import CONFIDENCE, LEMMA, TAG, Corpus
 from postag.text.layer import Cells
 from postag.text.strings import Strings
+from postag.text.tagsets import is_number
 from postag.text.verbatim import Verbatim, scattered
 
 _MAIN = "\0main"  # The files of one run may each have another name for their tags.
@@ -143,7 +143,9 @@ class TableFormat(Format):
         columns = {_MAIN if n == main else n: t for n, t in zip(layout.names, titles, strict=True)}
         columns = columns or {WORDS: "word", _MAIN: TAG}
         names = [_MAIN if n == sample.main else n for sample in samples for n in sample.layers]
-        for name in sorted(names, key=lambda name: (name != _MAIN, name != CONFIDENCE)):
+        for name in sorted(
+            names, key=lambda name: (name != _MAIN, name != CONFIDENCE, name != LEMMA)
+        ):
             title = main if name == _MAIN else name
             is_taken = plain(title) in map(plain, columns.values())
             columns.setdefault(name, f"other {title}" if is_taken else title)
@@ -154,7 +156,7 @@ class TableFormat(Format):
         return isinstance(source, TableFormat) and (source.layout.names, source.ends) == own
 
     def header(self) -> str:
-        if not (self.layout.header if self.layout.names else self.has_header):
+        if not (self.layout.header if self.layout.names else self.has_header and self.columns):
             return ""
         rows = [*(row.cells for row in self.above), [title for _, title in self.columns]]
         return "".join(self.join(cells) + "\n" for cells in rows)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from postag.formats.tagsets import FAMILIAR_TAGS
 from postag.text.corpus import CONFIDENCE, FEATS, LEMMA, TAG, UPOS, XPOS
+from postag.text.tagsets import FAMILIAR_TAGS
 
 WORD_NAMES = (
     *("word", "form", "token", "wordform", "words", "tokens", "orth", "text"),

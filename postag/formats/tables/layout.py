@@ -10,8 +10,8 @@ from postag.formats.base import Format
 from postag.formats.chunk import Chunk
 from postag.formats.tables import headers
 from postag.formats.tables.headers import Row, column_of, is_id, plain
-from postag.formats.tagsets import are_labels, are_lemmas, is_features, mostly
 from postag.text.corpus import FEATS, LEMMA, TAG, UPOS, XPOS
+from postag.text.tagsets import are_labels, are_lemmas, is_features, mostly
 
 WORDS = "\0words"
 """The name of the words' column, which no layer has."""

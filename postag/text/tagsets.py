@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import TypeAlias
 
-from postag.text.corpus import FEATS, UPOS, UPOS_AND_FEATS, XPOS
+from postag.text.corpus import FEATS, TAG, UPOS, UPOS_AND_FEATS, XPOS
 from postag.text.layer import NO_VALUE
 
 UNIVERSAL_TAGS = frozenset(
@@ -33,6 +33,12 @@ def kind_of(tagset: Values) -> str:
         upos in UNIVERSAL_TAGS and is_features(rest or NO_VALUE) for upos, _, rest in parts
     )
     return UPOS_AND_FEATS if is_joint else XPOS
+
+
+def layer_name_for(tagset: Values) -> str:
+    """`kind_of` where the tags are of a standard kind, as Penn's are for xpos, and else "tag"."""
+    kind = kind_of(tagset)
+    return kind if kind != XPOS or mostly(tag in tagset for tag in PENN_TAGS) else TAG
 
 
 def are_of_kind(values: Collection[str], tagset: Collection[str]) -> bool:

@@ -1,0 +1,172 @@
+"""A tokenizer, a tagger, morphology and a lemmatizer as one model."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Self
+
+import attrs
+from attrs.validators import instance_of, optional
+
+from postag.arrays import Ids, require
+from postag.lattice import Allowed, Lattice
+from postag.pipeline.lemmatizers.base import Lemmatizer, lemmatizers
+from postag.pipeline.morphology import Morphology
+from postag.pipeline.plan import Plan, has_spacing, report_left_out, with_main_named
+from postag.taggers.base import Tagger, taggers
+from postag.taggers.layered import LayeredTagger, layers_of, tokenizer_of
+from postag.taggers.options import check_options, takes_option
+from postag.taggers.shortcut import Shortcut
+from postag.taggers.word_counts import WordCounts
+from postag.text.batch import Batch
+from postag.text.corpus import LEMMA, TAG, Corpus, TaggedSentences
+from postag.text.layer import Layer
+from postag.tokenizers.base import Tokenizer, tokenizers
+from postag.tokenizers.fitting import rule_tokenizer_for
+
+
+@attrs.frozen(eq=False, repr=False)
+class Pipeline(LayeredTagger):
+    """Takes raw text to words with every layer that its corpus had.
+
+    `tagger` gives the layer `main`, and answers every call of a `Tagger`. The other layers follow
+    from that one, which is therefore the same whether or not they are asked for.
+    """
+
+    tokenizer: Tokenizer = attrs.field(validator=instance_of(Tokenizer))  # type: ignore[type-abstract]
+    tagger: Tagger = attrs.field(validator=instance_of(Tagger))  # type: ignore[type-abstract]
+    main: str = attrs.field(validator=instance_of(str))
+    morphology: Morphology | None = attrs.field(
+        default=None, validator=optional(instance_of(Morphology))
+    )
+    lemmatizer: Lemmatizer | None = None
+    credit: str = attrs.field(default="", validator=instance_of(str))
+    """Where the training data came from, and under which licence, if that is known."""
+
+    def __attrs_post_init__(self) -> None:
+        require(len(set(self.layers)) == len(self.layers), "a pipeline has a layer twice")
+
+    @classmethod
+    def train(
+        cls,
+        corpus: TaggedSentences,
+        *,
+        layers: Sequence[str] | None = None,
+        tagger: str = "crf",
+        lemmatizer: str = "edit-rules",
+        tokenizer: Tokenizer | str | None = None,
+        dev: TaggedSentences | None = None,
+        **options: Any,
+    ) -> Self:
+        """Learn a tokenizer, the main layer, and the corpus's upos, xpos, feats and lemma.
+
+        `layers` names the layers to learn instead. `tagger` is the registered name of what learns
+        the main layer, and gets the `options`. `tokenizer` is the name of one to train, or one to
+        use as it is; without spacing in the corpus, the default is the rule tokenizer that fits its
+        words. `dev` is held-out data that says when to stop. A warning names what is left out.
+        """
+        tagger_class, lemmatizer_class = taggers[tagger], lemmatizers[lemmatizer]
+        check_options(tagger_class, options)
+        plan = Plan.of(Corpus.of(corpus), layers)
+        gold, held_out = plan.corpus, None
+        if dev is not None:
+            held_out = with_main_named(Corpus.of(dev), gold.main)
+            options |= {"dev": held_out} if takes_option(tagger_class, "dev") else {}
+        model = tagger_class.train(gold, **options)
+        left_out = plan.left_out
+        if tokenizer is None and not has_spacing(gold):
+            seen = model.word_counts or WordCounts.of(gold)
+            tokenizer = rule_tokenizer_for(seen.vocabulary, seen.word_totals)
+            rules = tokenizers.name_of(type(tokenizer))
+            left_out += (f"a tokenizer (no spacing, so the {rules} rules split raw text)",)
+        elif tokenizer is None or isinstance(tokenizer, str):
+            spaced = held_out if held_out and has_spacing(held_out) else None
+            tokenizer = tokenizers[tokenizer or "learned"].train(gold, dev=spaced)
+        report_left_out(left_out)
+        return cls(
+            tokenizer,
+            model,
+            gold.main,
+            Morphology.train(gold, plan.refined, dev=held_out) if plan.refined else None,
+            lemmatizer_class.train(gold) if plan.has_lemmas else None,
+        )
+
+    def continued(self, corpus: TaggedSentences, **options: Any) -> Self:
+        """A pipeline in which each part has gone on learning, if `corpus` has what it learns from.
+
+        `options` are for the `continued` of the main layer's tagger.
+        """
+        gold = with_main_named(Corpus.of(corpus), self.main)
+        filled = {name for name in gold.layers if gold.layer(name).values}
+        tagger, morphology, lemmatizer = (
+            self.tagger.continued(gold, **options),
+            self.morphology,
+            self.lemmatizer,
+        )
+        # Morphology also has to learn of any new main tags, which have no other values yet.
+        if morphology and (filled & set(morphology.layers) or tagger.tagset != self.tagset):
+            morphology = morphology.continued(gold)
+        if lemmatizer and LEMMA in filled:
+            lemmatizer = lemmatizer.continued(gold)
+        tokenizer = self.tokenizer.continued(gold) if has_spacing(gold) else self.tokenizer
+        return attrs.evolve(
+            self, tokenizer=tokenizer, tagger=tagger, morphology=morphology, lemmatizer=lemmatizer
+        )
+
+    @property
+    def layers(self) -> tuple[str, ...]:
+        """The names of the layers that it predicts, with the main one first."""
+        refined = self.morphology.layers if self.morphology else ()
+        return self.main, *refined, *[LEMMA] * (self.lemmatizer is not None)
+
+    def other_layers(self, batch: Batch, tags: Layer, names: Sequence[str]) -> dict[str, Layer]:
+        corpus = Corpus(batch, {self.main: tags}, self.main)
+        if self.morphology and names:  # Lemmas depend on it too.
+            corpus = Corpus(batch, {self.main: tags, **self.morphology.predict(corpus)}, self.main)
+        if self.lemmatizer and LEMMA in names:
+            corpus = corpus.with_layer(LEMMA, self.lemmatizer.lemmatize(corpus))
+        return {name: corpus.layer(name) for name in names}
+
+    def simplest(self) -> Tagger:
+        """The main layer's tagger if it alone does all that the pipeline does, or else this."""
+        is_plain = self.layers == layers_of(self.tagger) or (
+            len(self.layers) == 1 and self.main == TAG
+        )
+        return self.tagger if is_plain and self.tokenizer == tokenizer_of(self.tagger) else self
+
+    def __repr__(self) -> str:
+        return f"Pipeline({', '.join(self.layers)}; {type(self.tagger).__name__})"
+
+    @property
+    def tagset(self) -> tuple[str, ...]:
+        return self.tagger.tagset
+
+    @property
+    def word_counts(self) -> WordCounts | None:
+        return self.tagger.word_counts
+
+    @property
+    def chunk_size(self) -> int:
+        return self.tagger.chunk_size
+
+    @property
+    def _shortcut(self) -> Shortcut | None:
+        return self.tagger._shortcut
+
+    def predict(self, batch: Batch) -> Ids:
+        return self.tagger.tag_batch(batch)
+
+    def tag_batch(self, batch: Batch, allowed: Allowed | None = None) -> Ids:
+        return self.tagger.tag_batch(batch, allowed)
+
+    def predict_allowed(self, batch: Batch, allowed: Allowed) -> Ids:
+        return self.tagger.predict_allowed(batch, allowed)
+
+    def query_lattice(self, batch: Batch, allowed: Allowed | None = None) -> Lattice:
+        return self.tagger.query_lattice(batch, allowed)
+
+    if not TYPE_CHECKING:  # A type checker would take every misspelt name for one of these.
+
+        def __getattr__(self, name):
+            """What only some taggers have, such as an HMM's `log_likelihood`."""
+            if name.startswith("_") or name == "tagger":
+                raise AttributeError(name)
+            return getattr(self.tagger, name)
