@@ -16,7 +16,8 @@ from postag import storage
 from postag.errors import InputError
 from postag.pipeline.tokenizer import LearnedTokenizer
 from postag.pipeline.tokenizer.counts import KeyCounts
-from postag.text.corpus import Corpus
+from postag.text.corpus import Corpus, Structure
+from postag.text.outline import PARAGRAPH, Outline
 from postag.tokenizers.base import tokenizers
 from postag.tokenizers.rules.sketch import INVISIBLE_MARKS
 
@@ -154,7 +155,7 @@ def test_a_line_break_counts_as_a_space(tokenizer, pieces):
     assert cut(tokenizer, "\n".join(pieces)) == cut(tokenizer, " ".join(pieces))
 
 
-@pytest.mark.parametrize("piece", ["a", "wa", "du ", "大", ".", "a.", "a@", "\u0301"])
+@pytest.mark.parametrize("piece", ["a", "wa", "du ", "大", ".", "a.", "a@", "://", "\u0301"])
 def test_a_long_run_of_one_pattern(tokenizer, piece):
     text = piece * 100_000
     spans = tokenizer.segment(text).substrings()[0].written
@@ -180,6 +181,15 @@ def test_a_treebank_with_spaces_round_its_punctuation_serves_for_ordinary_text(t
     )
 
 
+def test_a_treebank_of_one_sentence_a_paragraph_serves_for_longer_paragraphs(treebank):
+    corpus = treebank(["Ask Mme. Li and Hr. Wu now|.", "They wait|.", "We go home|."] * 80)
+    paragraphs = Outline.of(np.full(len(corpus), PARAGRAPH, np.uint8), [])
+    corpus = attrs.evolve(corpus, structure=Structure(corpus.surface, paragraphs))
+    assert cut(LearnedTokenizer.train(corpus), "They wait. Ask Mme. Li") == (
+        "They|wait|. // Ask|Mme.|Li"
+    )
+
+
 def test_words_that_touch_without_a_range_are_still_split(treebank):
     tokenizer = LearnedTokenizer.train(treebank(["I do|n't know|.", "We can|not go|."] * 5))
     assert cut(tokenizer, "I cannot, we don't") == "I|can|not|,|we|do|n't"
@@ -196,6 +206,11 @@ def test_continuing_adds_to_what_was_learned(treebank, tokenizer):
 def test_development_data_is_not_learned_from(treebank, mixed):
     dev = treebank([*MIXED, "Er geht zum=zu+dem Markt|."])
     assert cut(LearnedTokenizer.train(mixed, dev=dev), "zum du 北京") == "zum|de|le|北京"
+
+
+@pytest.mark.parametrize("sentences", [["\u200b"], ["a \u200b b", "\ufeff", "c|d"], ["a|", "b|"]])
+def test_odd_tokens_in_training_do_no_harm(treebank, sentences):
+    assert cut(LearnedTokenizer.train(treebank(sentences)), "Go now.") == "Go|now|."
 
 
 def test_a_corpus_without_spacing_is_refused(toy):
@@ -222,6 +237,8 @@ def test_unsound_parts_are_refused(tokenizer):
     boundaries, multiword = tokenizer.boundary_model, tokenizer.multiword_model
     with pytest.raises(ValueError, match="6 tags"):
         attrs.evolve(boundaries, classifier=multiword.classifier)
+    with pytest.raises(ValueError, match="labels of contexts"):
+        attrs.evolve(boundaries, contexts=KeyCounts(np.array([3], np.uint64), [1]))
     with pytest.raises(ValueError, match="split or not"):
         attrs.evolve(multiword, classifier=boundaries.classifier)
     with pytest.raises(ValueError, match="malformed"):

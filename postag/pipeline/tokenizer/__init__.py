@@ -1,8 +1,13 @@
 """A tokenizer and sentence splitter that learns from a treebank.
 
-    text ─► atoms ─► boundaries ─► tokens and sentences ─► multiword ─► words
+`learned` joins its four steps, and is the place to start reading:
 
-`learned` joins these steps, and is the place to start reading.
+    atoms        cuts the text into pieces that no token boundary falls inside
+    boundaries   says which atoms end a token or a sentence, by `contexts` and `features`
+    multiword    says which `affixes` to split off each token, by `proposals` and `split_features`
+    words        spells the words, and finds where each is written
+
+`gold` rebuilds a treebank's raw text for training, and `classifier` wraps the tagger's CRF.
 """
 
 from postag.pipeline.tokenizer.learned import LearnedTokenizer

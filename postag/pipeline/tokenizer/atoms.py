@@ -25,6 +25,7 @@ from postag.tokenizers.rules.sketch import (
     UNCASED,
     UPPER,
     WHITE,
+    WORD,
     is_a,
     sketch_of,
     skip,
@@ -39,9 +40,9 @@ IN_ADDRESS = 3  # The rule tokenizer says this in place of INSIDE in a URL or an
 NO_GAP, SPACE_GAP, PARAGRAPH_GAP = range(3)
 
 FORM = 0  # The folded characters, with every digit as 0.
-SHAPE = 1  # The case, script or punctuation mark, and whether white space follows.
+SHAPE = 1  # The case, script or punctuation mark. The lowest bit says that white space follows.
 SUFFIX = 2  # The last three folded characters.
-LENGTH = 3
+LENGTH = 3  # In characters.
 GAP = 4  # The white space that follows.
 RULE = 5  # The label that the universal rule tokenizer gives.
 KNOWN_START = 6  # The length in atoms of the longest known token that starts with this atom,
@@ -50,28 +51,28 @@ KNOWN_ACROSS = 8  # and of the longest that holds both it and the next. `lexicon
 N_ATTRIBUTES = 9
 
 LONGEST_LENGTH = 6  # Only short words are likely to be abbreviations.
-_POINT_BITS = 21
+_POINT_BITS = 21  # Three code points fit in one attribute.
+_ZERO = ord("0")
 
-# Shapes that are not a character of their own lie past the last code point.
-_NUMBER, _SYMBOL, _CASELESS, _LOWER, _INITIAL, _TITLE, _CAPITALS, _SCRIPT = range(
-    0x110000, 0x110008
-)
+# The shape of a punctuation mark is its code point. Those of other atoms are these.
+_NUMBER, _SYMBOL, _CASELESS, _LOWER, _INITIAL, _TITLE, _CAPITALS = range(0x110000, 0x110007)
+_UNSPACED, _HAN, _HIRAGANA, _KATAKANA = range(0x110008, 0x11000C)
 
-# The first and last code point of each script without spaces, and a number for the script.
-_UNSPACED = (
-    (0x0E00, 0x0FFF, 1),  # Thai, Lao and Tibetan
-    (0x1000, 0x109F, 1),  # Myanmar
-    (0x1780, 0x17FF, 1),  # Khmer
-    (0x1950, 0x1AAF, 1),  # The Tai scripts and Buginese
-    (0x1B00, 0x1B7F, 1),  # Balinese
-    (0x3000, 0x303F, 2),  # Han iteration marks
-    (0x3040, 0x309F, 3),  # Hiragana
-    (0x30A0, 0x30FF, 4),  # Katakana
-    (0x3400, 0xA4CF, 2),  # Han and Yi
-    (0xA980, 0xA9FF, 1),  # Javanese
-    (0xF900, 0xFAFF, 2),  # Han compatibility forms
-    (0xFF66, 0xFF9F, 4),  # Half-width katakana
-    (0x20000, 0x3FFFF, 2),  # Rare Han
+# The first and last code point of each script without spaces, and the shape of its letters.
+_UNSPACED_SCRIPTS = (
+    (0x0E00, 0x0FFF, _UNSPACED),  # Thai, Lao and Tibetan
+    (0x1000, 0x109F, _UNSPACED),  # Myanmar
+    (0x1780, 0x17FF, _UNSPACED),  # Khmer
+    (0x1950, 0x1AAF, _UNSPACED),  # The Tai scripts and Buginese
+    (0x1B00, 0x1B7F, _UNSPACED),  # Balinese
+    (0x3000, 0x303F, _HAN),  # Han iteration marks
+    (0x3040, 0x309F, _HIRAGANA),  # Hiragana
+    (0x30A0, 0x30FF, _KATAKANA),  # Katakana
+    (0x3400, 0xA4CF, _HAN),  # Han and Yi
+    (0xA980, 0xA9FF, _UNSPACED),  # Javanese
+    (0xF900, 0xFAFF, _HAN),  # Han compatibility forms
+    (0xFF66, 0xFF9F, _KATAKANA),  # Half-width katakana
+    (0x20000, 0x3FFFF, _HAN),  # Rare Han
 )
 
 
@@ -135,11 +136,11 @@ def _read_atom(
     end = start
     while is_a(sketch[end], LETTER):
         if sketch[end] == UNCASED:
-            script = _unspaced_script(read_folded(folds, data, offsets[end], len(data))[0])
-            if script and end == start:
+            shape = _unspaced_shape(read_folded(folds, data, offsets[end], len(data))[0])
+            if shape and end == start:
                 sketch[start] = PUNCTUATION
-                return start + 1, _SCRIPT + script
-            if script:
+                return start + 1, shape
+            if shape:
                 break
         end += 1
     if not is_a(first, UPPER):
@@ -150,11 +151,11 @@ def _read_atom(
 
 
 @helper
-def _unspaced_script(point: int) -> int:
-    """The number of a letter's script, or 0 if that is written with spaces."""
-    for first, last, script in _UNSPACED:
+def _unspaced_shape(point: int) -> int:
+    """The shape of a letter, or 0 if its script is written with spaces."""
+    for first, last, shape in _UNSPACED_SCRIPTS:
         if point <= last:
-            return script if point >= first else 0
+            return shape if point >= first else 0
     return 0
 
 
@@ -165,10 +166,10 @@ def _spell(data: Bytes, folds: Ids, start: int, end: int, shape: int, attributes
     while start < end:
         point, start = read_folded(folds, data, start, end)
         if point != INVISIBLE:
-            point = 0x30 if shape == _NUMBER else point
+            point = _ZERO if shape == _NUMBER else point
             form, length = extend(form, point), length + 1
             suffix = (suffix & (1 << 2 * _POINT_BITS) - 1) << _POINT_BITS | point
-    attributes[FORM], attributes[SHAPE], attributes[SUFFIX] = form, 2 * shape, suffix
+    attributes[FORM], attributes[SHAPE], attributes[SUFFIX] = form, shape << 1, suffix
     attributes[LENGTH], attributes[GAP] = min(length, LONGEST_LENGTH), NO_GAP
     return length > 0
 
@@ -182,13 +183,14 @@ def _add_rule_labels(
     atom_ends: Offsets,
     attributes: Keys,
 ) -> None:
+    """Fill in each atom's `RULE`, from the rule tokenizer's tokens in the sketch."""
     atom, sentence = 0, 1
     for token in range(len(token_starts)):
         start, end = token_starts[token], token_ends[token]
         if atom < len(atom_ends) and atom_ends[atom] < end:
-            label = IN_ADDRESS if address_end(sketch, start) == end else INSIDE
+            is_address = is_a(sketch[start], WORD) and address_end(sketch, start) == end
             while atom < len(atom_ends) and atom_ends[atom] < end:
-                attributes[atom, RULE] = label
+                attributes[atom, RULE] = IN_ADDRESS if is_address else INSIDE
                 atom += 1
         is_last = token + 1 == sentence_starts[sentence]
         sentence += is_last
@@ -199,6 +201,7 @@ def _add_rule_labels(
 
 @kernel
 def _group(atom_starts: Offsets, atom_ends: Offsets, labels: Ids) -> tuple[Offsets, ...]:
+    """Where the tokens start and end, and the first token of each sentence."""
     starts, ends = np.empty(len(labels), np.int64), np.empty(len(labels), np.int64)
     sentence_starts = np.zeros(len(labels) + 1, np.int64)
     first = tokens = sentences = 0

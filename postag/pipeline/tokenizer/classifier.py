@@ -7,6 +7,7 @@ from typing import NamedTuple
 import attrs
 import numpy as np
 from attrs.validators import instance_of
+from numpy.typing import ArrayLike
 
 from postag.arrays import Floats, Ids, Keys, Offsets, Weights, starts_of
 from postag.frozen import PickledByArguments
@@ -19,8 +20,7 @@ from postag.taggers.crf.trainer import Trainer
 from postag.taggers.crf.weights import FeatureWeights
 from postag.text.keys import number_keys
 
-# Weights under this fraction of the learning rate are dropped: they are many, and change no score
-# on development data.
+# Weights under this fraction of the learning rate are dropped: they are many, and matter little.
 SMALLEST_WEIGHT = 0.25
 
 
@@ -34,6 +34,8 @@ class Examples(NamedTuple):
 
 @attrs.frozen(eq=False, repr=False, slots=False)
 class Classifier(PickledByArguments):
+    """A CRF's weights, with the tables for scoring that are made of them on first use."""
+
     weights: FeatureWeights = attrs.field(validator=instance_of(FeatureWeights))
 
     @classmethod
@@ -56,7 +58,7 @@ class Classifier(PickledByArguments):
         transitions = self.weights.transitions
         return self.scores(keys) + (transitions[-1, :-1] + transitions[:-1, -1])
 
-    def best_path(self, scores: Weights, sequence_starts: Offsets) -> Ids:
+    def best_path(self, scores: ArrayLike, sequence_starts: Offsets) -> Ids:
         return Lattice(sequence_starts, Candidates.of_table(scores), self._transitions).best_path()
 
     def continued(

@@ -1,9 +1,9 @@
 """Which labels an atom may have, as a tag dictionary says which tags a word may have.
 
 The context of an atom is its shape, the next one's, the rule tokenizer's label, and whether a known
-token holds both. The labels that a context had in training are allowed, and so is the rule
-tokenizer's. So text of a kind that training did not show is cut by the rules, and most atoms are
-left with one label, which settles them without the CRF.
+token holds both. The labels that a context had in training are allowed, and in a rare context so
+is the rule tokenizer's. So text of a kind that training did not show is cut by the rules, and most
+atoms are left with one label, which settles them without the CRF.
 """
 
 from typing import NamedTuple
@@ -50,11 +50,15 @@ class Choices(NamedTuple):
     run_starts: Offsets
 
 
+def labels_in(seen: KeyCounts) -> Offsets:
+    """The label in each key, for keys from `labelled_contexts`."""
+    return seen.keys.view(np.int64) & ((1 << int(_LABEL_BITS)) - 1)
+
+
 def label_dictionary(seen: KeyCounts) -> KeyTable:
     """The set of labels that each context allows, given the counts of `labelled_contexts`."""
     contexts, numbers = np.unique(seen.keys >> _LABEL_BITS, return_inverse=True)
-    labels = (seen.keys - (contexts[numbers] << _LABEL_BITS)).astype(np.int64)
-    totals = np.bincount(numbers, seen.counts)
+    labels, totals = labels_in(seen), np.bincount(numbers, seen.counts)
     is_allowed = seen.counts >= SMALLEST_SHARE * totals[numbers]
     sets = np.where(totals < ENOUGH_SIGHTINGS, _RULE_BIT, 0)
     np.bitwise_or.at(sets, numbers[is_allowed], 1 << labels[is_allowed])
@@ -74,16 +78,15 @@ def labelled_contexts(attributes: Keys, labels: Ids) -> Keys:
 
 @kernel
 def choices_for(dictionary: KeyTable, attributes: Keys) -> Choices:
-    labels, run_starts = (
-        np.empty(len(attributes), np.int32),
-        np.empty(len(attributes) + 1, np.int64),
-    )
-    doubtful, allowed = np.empty(len(labels), np.int64), np.empty(len(labels), np.int64)
+    """Settle the atoms that are allowed one label, and list the others."""
+    size = len(attributes)
+    labels, run_starts = np.empty(size, np.int32), np.empty(size + 1, np.int64)
+    doubtful, allowed = np.empty(size, np.int64), np.empty(size, np.int64)
     n_doubtful = n_runs = 0
-    for atom in range(len(labels)):
+    for atom in range(size):
         bits = _allowed(dictionary, attributes, atom)
         labels[atom] = bits >> 1  # The label of a set of one: 0, 1 and 2 for 1, 2 and 4.
-        if bits & (bits - 1):
+        if bits != 1 << labels[atom]:
             run_starts[n_runs], doubtful[n_doubtful], allowed[n_doubtful] = n_doubtful, atom, bits
             n_runs += n_doubtful == 0 or doubtful[n_doubtful - 1] != atom - 1
             n_doubtful += 1
@@ -102,13 +105,13 @@ def _allowed(dictionary: KeyTable, attributes: Keys, atom: int) -> int:
     bits = find(dictionary, _context(attributes, atom))
     if bits == ABSENT:
         return 1 << rule
-    return (bits | 1 << rule if bits & _RULE_BIT else bits) & _RULE_BIT - 1
+    return (bits - _RULE_BIT) | (1 << rule) if bits & _RULE_BIT else bits
 
 
 @helper
 def _context(attributes: Keys, atom: int) -> np.uint64:
-    key = extend(
-        extend(EMPTY_KEY, attributes[atom, SHAPE]), attributes[atom + 1, SHAPE] >> np.uint64(1)
-    )
-    key = extend(extend(key, attributes[atom, RULE]), attributes[atom, KNOWN_ACROSS] > 0)
-    return extend(key, attributes[atom + 1, RULE] == IN_ADDRESS) >> _LABEL_BITS
+    this, following = attributes[atom], attributes[atom + 1]
+    # Whether a space follows the next atom is left out, since it says little about this one.
+    key = extend(extend(EMPTY_KEY, this[SHAPE]), following[SHAPE] >> np.uint64(1))
+    key = extend(extend(key, this[RULE]), following[RULE] == IN_ADDRESS)
+    return extend(key, this[KNOWN_ACROSS] > 0) >> _LABEL_BITS

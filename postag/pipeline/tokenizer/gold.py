@@ -1,7 +1,7 @@
 """The raw text of a treebank, rebuilt from its tokens, with the right label for each atom."""
 
 import unicodedata
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -24,12 +24,15 @@ from postag.text.corpus import Corpus
 from postag.text.outline import SENTENCE
 from postag.text.strings import Strings, encode
 
-_WHITE_SPACE = ("", " ", "\n\n")  # For NO_GAP, SPACE_GAP and PARAGRAPH_GAP.
-_CLOSING = frozenset(".,;:!?…%")
+_WHITE_SPACE = (b"", b" ", b"\n\n")  # For NO_GAP, SPACE_GAP and PARAGRAPH_GAP.
+_CLOSING = frozenset(".,;:!?…%。，、！？،؛؟۔।॥")  # Unicode has no category for these.
 
 
 class LabelledText(NamedTuple):
-    """Token `i` of `tokens` is the words from `word_starts[i]` up to `word_starts[i + 1]`."""
+    """Atoms with their right labels, and the tokens that those make.
+
+    Token `i` is the `words` from `word_starts[i]` up to `word_starts[i + 1]`.
+    """
 
     atoms: Atoms
     labels: Ids
@@ -73,27 +76,26 @@ class GoldText(NamedTuple):
     def respaced(self) -> "GoldText":
         """The same tokens, spaced in a way that the treebank may not show but other text has.
 
-        Punctuation touches its word, and a space or a paragraph break follows each sentence.
+        Punctuation touches its word. Every other sentence ends a paragraph, and a space follows
+        the rest, except those like headings, which end a paragraph with no punctuation.
         """
         gaps = self.gaps.copy()
         opens, closes = _paired_punctuation(self.tokens)
         gaps[opens | np.roll(closes, -1)] = NO_GAP
-        sentence_ends = self.tokens.sentence_starts[1:] - 1
-        gaps[sentence_ends] = np.maximum(self.gaps[sentence_ends], SPACE_GAP)
-        gaps[sentence_ends[::2]] = PARAGRAPH_GAP
+        last = self.tokens.sentence_starts[1:] - 1
+        is_heading = (self.gaps[last] == PARAGRAPH_GAP) & ~closes[last]
+        gaps[last] = np.where(is_heading, PARAGRAPH_GAP, SPACE_GAP)
+        gaps[last[::2]] = PARAGRAPH_GAP
         return self._replace(gaps=gaps)
 
     def labelled(self) -> LabelledText:
         """Tokens that meet inside an atom, as in "alot", become one token of several words."""
-        pieces = zip(
-            self.tokens.words(), map(_WHITE_SPACE.__getitem__, self.gaps.tolist()), strict=True
-        )
-        data = np.frombuffer(encode("".join(chain.from_iterable(pieces))), np.uint8)
-        sizes = self.tokens.strings.ends - self.tokens.strings.starts
-        starts = starts_of(sizes + np.array(list(map(len, _WHITE_SPACE)))[self.gaps])[:-1]
-        atoms = atoms_of(data)
+        pairs = zip(self.tokens.words(), self.gaps.tolist(), strict=True)
+        pieces = [encode(token) + _WHITE_SPACE[gap] for token, gap in pairs]
+        data = np.frombuffer(b"".join(pieces), np.uint8)
+        atoms, starts = atoms_of(data), starts_of(list(map(len, pieces)))[:-1]
 
-        # Each atom belongs to the token that holds its last byte.
+        # The token that holds each atom's last byte, and the one that holds the next atom's first.
         owners = starts.searchsorted(atoms.ends) - 1
         following = np.append(starts.searchsorted(atoms.starts[1:], "right") - 1, len(starts))
         sentences = np.append(rows_of(self.tokens.sentence_starts), -1)
@@ -113,8 +115,8 @@ def _paired_punctuation(tokens: Batch) -> tuple[Mask, Mask]:
         for index in range(first, last):
             token = written[index]
             category = unicodedata.category(token) if len(token) == 1 else ""
-            in_quotes ^= token == '"'
             if token == '"':
+                in_quotes = not in_quotes
                 opens[index] = in_quotes and index < last - 1
                 closes[index] = not opens[index]
             else:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from postag._jit import helper, kernel
+from postag._jit import kernel
 from postag.arrays import Ids, Keys, Mask, Offsets
 from postag.pipeline.tokenizer.affixes import AffixRule
 from postag.pipeline.tokenizer.folding import fold_table, folded_keys, read_towards
@@ -28,11 +28,13 @@ _PREFIX_MARK, _SUFFIX_MARK = b"<>"
 
 
 class RuleIndex(NamedTuple):
-    """Sorted rules as kernels read them. From `affix_keys` on, there is one entry a rule."""
+    """Sorted rules as kernels read them. From `affix_keys` on, there is one entry a rule.
+
+    `trie` numbers each affix by its first rule. The beginnings of affixes have higher numbers.
+    """
 
     folds: Ids
-    longest: Offsets  # The length of the longest prefix, and of the longest suffix.
-    first_rules: KeyTable  # For the key of an affix, the first of the rules that have it.
+    trie: KeyTable
     affix_keys: Keys
     keys: Keys
     is_suffix: Mask
@@ -44,25 +46,23 @@ class RuleIndex(NamedTuple):
         """`uses` has, for each rule in order, the number of different tokens that it split."""
         # An affix is read from the end of the token inwards.
         affixes = [">" + r.affix[::-1] if r.is_suffix else "<" + r.affix for r in uses]
-        affix_keys = folded_keys(Strings.of(affixes))
+        beginnings = [affix[:length] for affix in affixes for length in range(1, len(affix))]
+        trie_keys = folded_keys(Strings.of(affixes + beginnings))
         names = [f"{affix} {rule.replacement}" for affix, rule in zip(affixes, uses, strict=True)]
-        is_suffix = np.array([rule.is_suffix for rule in uses], np.bool_)
-        lengths = np.array([len(rule.affix) for rule in uses], np.int64)
+        is_general = [n >= FEWEST_TOKENS or len(r.affix) >= LONG_AFFIX for r, n in uses.items()]
         return cls(
             fold_table(),
-            np.array([lengths[~is_suffix].max(initial=0), lengths[is_suffix].max(initial=0)]),
-            table_of(affix_keys),
-            affix_keys,
+            table_of(trie_keys),
+            trie_keys[: len(uses)],
             keys_of(Strings.of(names)),
-            is_suffix,
-            np.array([n >= FEWEST_TOKENS for n in uses.values()], np.bool_)
-            | (lengths >= LONG_AFFIX),
+            np.array([rule.is_suffix for rule in uses], np.bool_),
+            np.array(is_general, np.bool_),
             Strings.of([rule.stem_part for rule in uses]),
         )
 
 
 class Proposals(NamedTuple):
-    """The rule `rules[i]` might split the token `tokens[i]`, whose stem meets it at byte `cuts[i]`."""
+    """The rule `rules[i]` might split the token `tokens[i]`, at the byte `cuts[i]`."""
 
     tokens: Offsets
     rules: Offsets
@@ -90,27 +90,21 @@ def _match(index: RuleIndex, seen: KeyTable, tokens: Strings, keys: Keys, found:
         is_seen = find(seen, key) != ABSENT
         if end - start > LONGEST_TOKEN or (is_seen and find(seen, key + AS_MULTIWORD) == ABSENT):
             continue
-        for is_suffix in range(2):
+        for is_suffix in (False, True):
             affix = extend(EMPTY_KEY, _SUFFIX_MARK if is_suffix else _PREFIX_MARK)
             cut, far_end = (end, start) if is_suffix else (start, end)
-            for _ in range(index.longest[is_suffix] + 1):
-                for rule in _rules_with(index, affix):
+            rule = find(index.trie, affix)
+            while rule != ABSENT:
+                while rule < len(index.keys) and index.affix_keys[rule] == affix:
                     if is_seen:
                         fits = find(seen, key + index.keys[rule]) != ABSENT
                     else:
                         fits = index.is_general[rule] and cut != far_end
                     if fits and size < found.shape[1]:
                         found[0, size], found[1, size], found[2, size] = token, rule, cut
-                    size += fits
+                    size, rule = size + fits, rule + 1
                 if cut == far_end:
                     break
                 affix, cut = read_towards(far_end, affix, index.folds, data, cut)
+                rule = find(index.trie, affix)
     return size
-
-
-@helper
-def _rules_with(index: RuleIndex, affix: np.uint64) -> range:
-    first = last = find(index.first_rules, affix)
-    while ABSENT < last < len(index.keys) and index.affix_keys[last] == affix:
-        last += 1
-    return range(first, last)

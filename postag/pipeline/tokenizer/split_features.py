@@ -18,15 +18,14 @@ RULE = 2  # This feature and the rest have weights of their own for each rule.
 TOKEN = 3
 KNOWN_STEM = 4
 STEM_LENGTH = 5
-PREVIOUS, PREVIOUS_ENDING = 6, 7
-NEXT, NEXT_ENDING = 8, 9
+PREVIOUS, NEXT = 6, 8  # Each is two features: that token of the sentence, and its ending.
 STEM_LETTERS = 10  # The first of five features: the stem's 1 to 5 characters next to the cut.
 N_FEATURES = 15
 
 QUARTERS = 4
 UNSEEN = QUARTERS + 1
 LONGEST_STEM = 12  # In bytes. Longer stems are not told apart by their length.
-ENDING_LENGTH = 2
+ENDING_LENGTH = 2  # In characters. An ending hints at the part of speech.
 OFTEN = 3  # A word that was seen this often is surely one.
 
 
@@ -58,14 +57,12 @@ def split_features(
 
         while sentence_starts[sentence + 1] <= token:
             sentence += 1
-        for other, whole, ending in (
-            (token - 1, PREVIOUS, PREVIOUS_ENDING),
-            (token + 1, NEXT, NEXT_ENDING),
-        ):
-            row[whole] = row[ending] = EMPTY_KEY
-            if sentence_starts[sentence] <= other < sentence_starts[sentence + 1]:
-                row[whole] = keys[other]
-                row[ending] = _ending(index.folds, data, starts[other], ends[other])
+        first, last = sentence_starts[sentence], sentence_starts[sentence + 1]
+        for other, feature in (token - 1, PREVIOUS), (token + 1, NEXT):
+            row[feature] = row[feature + 1] = EMPTY_KEY
+            if first <= other < last:
+                row[feature] = keys[other]
+                row[feature + 1] = _ending(index.folds, data, starts[other], ends[other])
 
         far_end, letters = starts[token] if index.is_suffix[rule] else ends[token], EMPTY_KEY
         row[STEM_LENGTH] = min(abs(far_end - cut), LONGEST_STEM)

@@ -18,7 +18,7 @@ from postag.text.strings import Strings, encode, nfc
 from postag.tokenizers.base import Span
 from postag.tokenizers.segmentation import Segmentation
 
-CACHED_SPELLINGS = 1 << 14  # A few megabytes hold most multiword tokens of running text.
+CACHED_SPELLINGS = 1 << 14  # This many cover most multiword tokens of running text.
 _PLAIN_SPACE, _NEXT_LINE = 0x20, 0x85
 
 
@@ -32,12 +32,8 @@ def words_of(tokens: Batch, chosen: Offsets, rules: Sequence[AffixRule]) -> Segm
     cases = np.full(written.size, ABSENT)
     _, places, cases[special] = np.unique(keys, return_index=True, return_inverse=True)
     examples = special[places]
-    spellings = [
-        _spelling(
-            written.at(token), tuple(rules[number] for number in numbers if number != NO_RULE)
-        )
-        for token, numbers in zip(examples.tolist(), chosen[examples].tolist(), strict=True)
-    ]
+    own_rules = [tuple(rules[n] for n in row if n != NO_RULE) for row in chosen[examples].tolist()]
+    spellings = map(_spelling, written.take(examples).tolist(), own_rules)
     words, spans_of_words = zip(*spellings, strict=True)
     spans = np.array(list(chain.from_iterable(spans_of_words)))
     added = Strings.of(list(chain.from_iterable(words)))
@@ -81,9 +77,8 @@ def _has_odd_space(characters: Ids, data: Bytes, start: int, end: int) -> bool:
     found, previous = False, 0
     while start < end:
         point, start = read_character(data, start, end)
-        is_white = (
-            (point < _PLAIN_SPACE) | (point == _NEXT_LINE) | (kind_of(characters, point) == SPACE)
-        )
+        is_control = (point < _PLAIN_SPACE) | (point == _NEXT_LINE)
+        is_white = is_control | (kind_of(characters, point) == SPACE)
         found |= is_white & ((point != _PLAIN_SPACE) | (previous == _PLAIN_SPACE))
         previous = point
     return found
