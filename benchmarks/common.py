@@ -18,6 +18,9 @@ CORPORA = Path(os.environ.get("POSTAG_CORPORA", ROOT.parent / "shared"))
 FOLDER = CORPORA if CORPORA.is_dir() else None  # Without it, corpora are downloaded.
 TREEBANKS = {
     "english_ewt": "English-EWT",
+    "chinese_gsdsimp": "Chinese-GSDSimp",
+    "french_sequoia": "French-Sequoia",
+    "thai_tud": "Thai-TUD",
     "hungarian_szeged": "Hungarian-Szeged",
     "korean_gsd": "Korean-GSD",
     "tamil_ttb": "Tamil-TTB",

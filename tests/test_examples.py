@@ -37,7 +37,7 @@ def corpora(tmp_path_factory):
 @pytest.fixture
 def run(monkeypatch, capsys):
     """Run an example, and return the percentages that it printed."""
-    monkeypatch.setattr(source, "_fetch", lambda *_: pytest.fail("an example tried to download"))
+    monkeypatch.setattr(source, "download", lambda *_: pytest.fail("an example tried to download"))
     for registry in Registry.by_kind.values():
         monkeypatch.setattr(registry, "_classes", dict(registry._classes))
 
@@ -73,3 +73,9 @@ def test_subclassing(run):
     endings, *hmms = run("subclassing.py")
     assert len(hmms) == 3
     assert 50 < endings < min(hmms)
+
+
+def test_pipeline(run, corpora):
+    tokens, _, words, upos, *others = run("pipeline.py", "English-Sample", corpora)
+    assert 80 < upos < words <= 100
+    assert (tokens > 90, len(others)) == (True, 4)

@@ -20,15 +20,27 @@ from postag.files import temporary
 
 _WORDS = ["the", "cafe\u0301", "sees", "a", "zebra", "."]
 
+_TREEBANK = """1 Vois voir VERB V Mood=Imp|Person=2 _ _ _ _
+2-3 du _ _ _ _ _ _ _ _
+2 de de ADP P _ _ _ _ _
+3 le le DET D Number=Sing _ _ _ _
+4 cafés café NOUN N Number=Plur _ _ _ _
+5 chat chat NOUN N Number=Sing _ _ _ SpaceAfter=No
+6 . . PUNCT F _ _ _ _ _
+
+"""
+
 FILES = {
     "raw.txt": "The dog doesn't see a cafe\u0301. It runs!\n\nA cat sees the dog.\n",
     "tagged.txt": 3 * "the/D dog/N sees/V a/D cat/N ./P\na/D café/N runs/V ./P\ndog/V it/N ./P\n",
     "partly.txt": "the/_ dog/N runs/_\n",
     "lexicon.txt": "dog\tN V\nzebra\tN\n",
+    "treebank.conllu": 3 * _TREEBANK.replace(" ", "\t"),
+    "unspaced.txt": "Vu du cafe\u0301, du chat\u200b. Vois-le au\nloin à l’île!\n\n猫が見る。\n",
     "trees.mrg": 3 * "(S (NP (D the) (N dog)) (VP (V sees) (NP (D a) (N cat))) (P .))\n",
 }
 
-_FORMATS = ("conll", "conllu", "csv", "jsonl", "tsv", "word/TAG")
+_FORMATS = ("conll", "conllu", "csv", "jsonl", "tsv", "vertical", "word/TAG")
 _MODELS = ("crf.postag", "limited.postag", "hmm.postag", "laplace.postag")
 
 # These run in order, in a folder that holds `FILES`. One whose extra is missing is skipped.
@@ -40,6 +52,12 @@ COMMANDS = (
     "train tagged.txt -o laplace.postag --tagger hmm-laplace",
     "train tagged.txt -o frequent.postag --tagger most-frequent",
     "distill tagged.txt -m hmm.postag --untagged raw.txt -o student.postag",
+    "train treebank.conllu -o pipeline.postag --dev treebank.conllu",
+    "train treebank.conllu -o more.postag --from pipeline.postag",
+    "tag raw.txt unspaced.txt -m pipeline.postag --to conllu",
+    "tag treebank.conllu -m pipeline.postag --layers lemma",
+    "evaluate treebank.conllu -m pipeline.postag",
+    "evaluate treebank.conllu -m pipeline.postag --raw",
     "tag --text 'Time flies.'",
     "tag raw.txt --tokenizer universal -m frequent.postag",
     "tag raw.txt --format tokens",
@@ -51,7 +69,7 @@ COMMANDS = (
         for line in (
             f"convert tagged.txt --to {name} -o corpus{index}",
             f"tag corpus{index} --format {name} -m hmm.postag",
-            f"tag corpus{index} --format {name} -m hmm.postag --keep-tags --confidence",
+            f"tag corpus{index} --format {name} -m hmm.postag --keep-tags --confidence --to tsv",
             f"evaluate corpus{index} --format {name} -m hmm.postag",
         )
     ),
@@ -111,6 +129,7 @@ def _query() -> None:
         lattice = tagger.query_lattice(postag.Batch.of([_WORDS]))
         lattice.path_scores(lattice.best_path())
         postag.PosteriorDecoder().decode(lattice)
+    postag.annotate([FILES["unspaced.txt"], None, _WORDS], "pipeline.postag").documents()
     for grammar in ("refined.pcfg", "plain.pcfg"):
         parser = postag.parsing.CKYParser(postag.parsing.Grammar.read(grammar))
         words = ["the", "dog", "sees", "a", "cat", "."]

@@ -88,7 +88,7 @@ class Cooccurrences(PickledByArguments):
         are the files' own; `default_tagger` tags those that have none, if it knows their language.
         """
         sides = sides_of(tags, tagger, needs_tagger=False)
-        reader = Reader(format=format, encoding=encoding, tokenizer=tokenizer)
+        reader = Reader(format=format, encoding=encoding, tokenizer=tokenizer, needs_sentences=True)
         chunks = read_chunks(paths, for_model(reader, tagger) if tagger else reader)
         if sides and tagger is None:
             chunks = with_own_tags(chunks, set(sides), default_tagger)

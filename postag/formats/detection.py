@@ -15,6 +15,7 @@ from postag.text.tagsets import FAMILIAR_TAGS, UNIVERSAL_TAGS, mostly
 
 SEPARATORS = "/=_"  # Of word/TAG and its relatives.
 TOKENIZED_LINES = 5  # So many lines of free-standing punctuation are not a writer's habit.
+BARE_LINES = 20  # Nor are so many lines with nothing but letters and digits.
 
 _OTHER_EXTENSIONS = {
     **dict.fromkeys(["mrg", "ptb", "tree"], "trees"),
@@ -28,6 +29,7 @@ _JSON_LINE = re.compile(r'\s*(\{\s*"[^"]*"\s*:.*\}|\[(\[?".*"\]?)?\])\s*')
 _LABEL = r"\(\s*[^\s()]+\s*"
 _TREE = re.compile(rf"\s*(\(\s*)?({_LABEL}){{2,}}+[^()]+\)(\s*[()]|\s*\Z)|\s*\(\s*({_LABEL})*\Z")
 _XML = re.compile(r"\s*<(\?xml|!doctype|html|\w[\w:.-]*[\s>].*(</\w+|/)>)", re.DOTALL | re.I)
+_is_bare = re.compile(r"[\w\s]*").fullmatch
 _LOOSE_MARK = re.compile(r"(?<!\S)[.,।۔،。，]+(?!\S)")
 _LOOSE_END = re.compile(r"(?<!\S)[.!?।۔؟。]+( \W+)*\s*\Z")
 _CLINGING_MARK = re.compile(
@@ -52,11 +54,17 @@ def named_for_output(path: FilePath) -> str | None:
     return name
 
 
-def detect(head: Chunk, tagset: Collection[str] | None = None, is_whole: bool = True) -> list[str]:
+def detect(
+    head: Chunk,
+    tagset: Collection[str] | None = None,
+    is_whole: bool = True,
+    needs_sentences: bool = False,
+) -> list[str]:
     """The format of the file that starts with `head`, and any that later lines might still show.
 
     With a `tagset`, such as a model's, the file may be raw text, so tags need evidence. Without
-    one it is a corpus, and its shape is enough.
+    one it is a corpus, and its shape is enough. For work that `needs_sentences`, lines are taken
+    for sentences in any text that has no punctuation.
     """
     lines = [line for _, line in head.lines() if line.strip()]
     named, content = named_by_extension(head.path), [line for line in lines if not is_markup(line)]
@@ -78,7 +86,7 @@ def detect(head: Chunk, tagset: Collection[str] | None = None, is_whole: bool = 
     if not name and (_XML.match(head.text) or extension_of(head.path) == "json"):
         kind = "XML or HTML" if _XML.match(head.text) else "JSON, but not one object a line"
         raise head.error(f"this is {kind}; take its text out, or use --format text", head.line)
-    return [name] if name else _untagged(lines, is_whole)
+    return [name] if name else _untagged(lines, is_whole, needs_sentences)
 
 
 def _with_numbered_words(lines: list[str], named: str | None) -> str | None:
@@ -187,8 +195,15 @@ def _is_word_line(line: str) -> bool:
     return word.count(" ") < 2 and not re.search("<.*>", word)
 
 
-def _untagged(lines: list[str], is_whole: bool) -> list[str]:
-    """Text is tokenized if its punctuation stands free, line after line. The first lines decide."""
+def _untagged(lines: list[str], is_whole: bool, needs_sentences: bool) -> list[str]:
+    """Text is tokenized if its punctuation stands free, line after line. The first lines decide.
+
+    So is text whose punctuation has been taken out, where only the lines still mark the sentences.
+    """
+    first = lines[:BARE_LINES]
+    is_bare = all(map(_is_bare, first)) and mostly(" " in line.strip() for line in first)
+    if is_bare and (len(first) == BARE_LINES or (needs_sentences and is_whole and len(first) > 1)):
+        return ["tokens"]
     n_loose = n_clinging = n_tokenized = 0
     for number, line in enumerate(lines, 1):
         n_loose += (found := len(_LOOSE_MARK.findall(line)))

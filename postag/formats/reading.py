@@ -60,6 +60,9 @@ class Reader:
     tagset: tuple[str, ...] | None = ()
     """Tags that tell a tagged file from plain text, or `None` if the files are surely tagged."""
 
+    needs_sentences: bool = False
+    """Whether to take each line for a sentence, in a text that has no punctuation to end them."""
+
     def __attrs_post_init__(self) -> None:
         if self.format is not None:
             formats[self.format]  # An unknown name is refused before any input is awaited.
@@ -138,7 +141,11 @@ class Reader:
     def _formats_of(self, start: Chunk, is_whole: bool = True) -> list[Format]:
         """The format of a file that starts so, and any other that more of it might still show."""
         head = start.head()
-        names = [self.format] if self.format else detect(head, self.tagset, is_whole)
+        names = (
+            [self.format]
+            if self.format
+            else detect(head, self.tagset, is_whole, self.needs_sentences)
+        )
         if self.tokenizer and not self.format and "tokens" in names:
             names = ["text"]
         return [self.build(name).fitted(head) for name in names]

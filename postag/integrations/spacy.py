@@ -5,11 +5,12 @@ spaCy imports this module for every pipeline, used or not, so it must not import
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from postag.errors import MissingExtraError
+from postag.errors import MissingExtraError, ModelFileError
 from postag.files import FilePath
 
 if TYPE_CHECKING:
@@ -65,7 +66,10 @@ class SpacyTagger:
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return self.tagger.tagset
+        """The tags. spaCy also asks for them before it has restored a saved pipeline's model."""
+        with suppress(ModelFileError):
+            return self.tagger.tagset
+        return ()
 
     def score(self, examples: Iterable[Example], **options: Any) -> dict[str, Any]:
         """spaCy's own scores for the attributes that the model sets."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+import attrs
 import numpy as np
 
 from postag.arrays import starts_of
@@ -33,7 +34,7 @@ def parse_files(
 
     def batches() -> Iterator[Batch]:
         nonlocal n_bytes, n_words
-        for piece in reader.pieces(source):
+        for piece in attrs.evolve(reader, needs_sentences=True).pieces(source):
             batch = _without_traces(piece.read())
             n_bytes, n_words = n_bytes + len(piece.chunk.data), n_words + batch.n_tokens
             yield batch

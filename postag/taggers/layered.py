@@ -11,7 +11,7 @@ from postag.taggers.word_counts import WordCounts
 from postag.text.batch import Batch
 from postag.text.layer import Layer
 from postag.text.tagsets import layer_name_for
-from postag.tokenizers.base import Tokenizer, default_tokenizer
+from postag.tokenizers.base import Tokenizer, tokenizers
 from postag.tokenizers.fitting import rule_tokenizer_for
 
 _rule_tokenizers: WeakKeyDictionary[WordCounts, Tokenizer] = WeakKeyDictionary()
@@ -40,7 +40,7 @@ def tokenizer_of(tagger: Tagger) -> Tokenizer:
         return tagger.tokenizer
     seen = tagger.word_counts
     if seen is None:
-        return default_tokenizer()
+        return tokenizers["universal"]()
     if seen not in _rule_tokenizers:
         _rule_tokenizers[seen] = rule_tokenizer_for(seen.vocabulary, seen.word_totals)
     return _rule_tokenizers[seen]

@@ -58,6 +58,9 @@ for line in [
     "parse data/raw.txt -g grammar.postag --exact --to details",
     "parse -g data/grammar.pcfg --text 'she saw her duck'",
     "pmi data/train.conllu --score llr",
+    "train data/french.conllu -o french.postag",
+    "tag data/raw.txt data/french.conllu -m french.postag --to conllu",
+    "evaluate data/french.conllu -m french.postag --raw",
     "info en",
 ]:
     assert not cli.main(shlex.split(line), standalone_mode=False), line

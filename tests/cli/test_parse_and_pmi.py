@@ -85,3 +85,13 @@ def test_pmi(run, toy):
     postag.train("most-frequent", toy).save("m")
     pairs = run("pmi --tags V N -m m -k 1", input=text).stdout
     assert pairs == "1.000000\truns\tdog\n1.000000\tsleeps\tcat\n"
+
+
+def test_pmi_takes_a_files_own_tags_and_tags_no_other_language_as_english():
+    def pmi(tags, text):
+        return CliRunner().invoke(cli, ["pmi", "-k", "1", "--tags", *tags.split()], text)
+
+    assert pmi("ADJ NOUN", "the/ADJ of/NOUN ./X\n").stdout.split()[1:] == ["the", "of"]
+    assert "no word has the tag 'JJ'" in pmi("JJ NOUN", "the/ADJ of/NOUN ./X\n").stderr
+    assert pmi("ADJ NOUN", "I saw a red boat.").stdout.split()[1:] == ["red", "boat"]
+    assert "name a model with -m" in pmi("ADJ NOUN", "Ich sehe ein kleines rotes Boot.").stderr

@@ -196,7 +196,7 @@ def test_cells_that_are_texts_are_no_words(text):
 
 def test_every_file_of_a_run_keeps_its_columns():
     files = {"a_csv": "word,tag\nthe,X\n", "b_csv": "tag;word;lemma\nB-LOC;Rome;rome\n"}
-    expected = "word,tag,other tag,lemma\nthe,DET,_,_\n\nRome,PROPN,B-LOC,rome\n\n"
+    expected = "word,tag,lemma,other tag\nthe,DET,_,_\n\nRome,PROPN,rome,B-LOC\n\n"
     assert run("tag", **files).stdout == expected
     records = {"a_jsonl": '{"words":["a"],"tags":["X"]}', "b_jsonl": '{"words":["a"],"tags":["O"]}'}
     assert json.loads(run("tag", **records).stdout.split("\n")[1])["tags"] == ["O"]

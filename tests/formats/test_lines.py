@@ -103,6 +103,7 @@ def test_long_raw_text_is_cut_between_sentences(saved):
     ("text", "name"),
     [
         ("the dog runs\nthe cat sleeps\n", "text"),
+        ("the dog runs\n" * 20, "tokens"),
         ("Great place .\n", "text"),
         ("Bonjour !\nÇa va ?\n", "text"),
         ("so friendly .\nand a great job .\ni was pleased.\n", "text"),

@@ -83,3 +83,41 @@ def test_a_tagger_from_memory(toy, tmp_path):
 def test_a_missing_model_is_named(tmp_path):
     with pytest.raises(postag.PostagError, match="absent: no such file"):
         pipeline(tmp_path / "absent")(TEXT)
+
+
+@pytest.fixture
+def french():
+    nlp = spacy.blank("fr")
+    treebank = postag.read_corpus(Path(__file__).parents[2] / "data" / "french.conllu")
+    nlp.add_pipe("postag").tagger = postag.Pipeline.train(treebank)
+    return nlp
+
+
+def test_a_pipeline_sets_every_attribute_and_has_labels_and_scores(french):
+    token = french("Le chat  dort.")[3]
+    assert (token.pos_, token.tag_, token.lemma_) == ("VERB", "V", "dormir")
+    assert token.morph.to_dict() == {"Number": "Sing", "Person": "3"}
+    assert "VERB" in french.pipe_labels["postag"]
+    gold = {"pos": ["PRON", "NOUN"], "lemmas": ["il", "dormir"], "morphs": ["Person=3"] * 2}
+    scores = french.evaluate([spacy.training.Example.from_dict(french.make_doc("Il dort"), gold)])
+    assert (scores["pos_acc"], scores["lemma_acc"]) == (0.5, 1.0)
+    assert scores["morph_per_feat"]["Person"]["f"] == 1.0
+
+
+def test_a_document_that_fails_goes_to_the_error_handler_alone(french):
+    class Fussy(postag.Tagger):
+        tagset = ("X",)
+
+        @classmethod
+        def train(cls, corpus):
+            return cls()
+
+        def predict(self, batch):
+            return [0 // (word != "bad") for word in batch.words()]
+
+    failed, french.get_pipe("postag").tagger = [], Fussy()
+    with pytest.raises(ZeroDivisionError):
+        list(french.pipe(["good", "bad"]))
+    french.set_error_handler(lambda name, _, docs, error: failed.append((name, docs[0].text)))
+    assert [doc.text for doc in french.pipe(["good", "bad", "fine"])] == ["good", "fine"]
+    assert failed == [("postag", "bad")]

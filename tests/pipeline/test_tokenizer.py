@@ -150,8 +150,10 @@ def test_nothing_carries_across_a_blank_line(tokenizer, first, blank_line, secon
 
 
 @given(st.lists(st.sampled_from([p for p in PIECES if not p.isspace()]), max_size=20))
-def test_a_line_break_counts_as_a_space(tokenizer, pieces):
-    assert cut(tokenizer, "\n".join(pieces)) == cut(tokenizer, " ".join(pieces))
+def test_a_line_break_counts_as_a_space_except_after_a_stop(tokenizer, pieces):
+    wrapped = re.sub(r"(?<=[.!?])\n", " ", "\n".join(pieces))
+    assert cut(tokenizer, wrapped) == cut(tokenizer, " ".join(pieces))
+    assert cut(tokenizer, "du .\ndu") == "de|le|. // de|le"
 
 
 @pytest.mark.parametrize("piece", ["a", "wa", "du ", "大", ".", "a.", "a@", "://", "\u0301"])

@@ -112,7 +112,7 @@ def test_what_cannot_be_saved_leaves_the_old_file(registered, toy, tmp_path, mon
     ("change", "message"),
     [
         (lambda m: {"other.txt": b""}, "not a postag model"),
-        (lambda m: m | {"postag.json": b'{"version": 2}'}, "newer postag"),
+        (lambda m: m | {"postag.json": b'{"version": 3}'}, "newer postag"),
         (lambda m: m | {"postag.json": b"[" * 100_000}, "damaged"),
         (lambda m: m | {"postag.json": m["postag.json"].replace(b'"hmm"', b'"os:system"')}, "plug"),
         (lambda m: m | {"0.npy": npy(np.array([print]))}, "unknown type"),

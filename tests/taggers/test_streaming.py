@@ -9,7 +9,7 @@ import pytest
 import postag
 from postag.errors import InputError, OptionError, OutputError
 from postag.formats import Reader, read_corpus
-from postag.formats.sources import PAUSE_SECONDS
+from postag.formats.sources import PAUSE_SECONDS, read_blocks
 from postag.taggers.streaming import Tagging
 
 WORD = "{}\t{}\tlemma\t{}\t{}\t_\t0\troot\t_\t{}\n"
@@ -172,8 +172,8 @@ def test_neither_the_input_nor_the_old_output_is_lost(tagger, tmp_path):
             [
                 ("I saw a dog.", ["I saw a dog ."]),
                 ("It runs. So does", ["It runs ."]),
-                ("Mr.", []),
-                ("Lee.", ["So does Mr. Lee ."]),
+                ("Dr.", []),
+                ("Lee.", ["So does Dr. Lee ."]),
             ],
         ),
     ],
@@ -216,3 +216,23 @@ def test_each_ud_test_file_changes_in_its_tag_column_only(shared, tmp_path):
         assert split(tmp_path / "out.conllu") == split(path)
         result = read_corpus(tmp_path / "out.conllu")
         assert [[tag for _, tag in s] for s in result] == model.tag_many(result.words())
+
+
+@pytest.mark.parametrize("line_end", ["\n", " "])
+def test_a_long_paragraph_is_cut_between_sentences_only(tagged, tagger, line_end):
+    words = "the dog, which Mr.\nLee saw in the\nU.S. last year, runs. a dog\nruns. Yes" + line_end
+    text = "Hello, you. " + words * 12_000
+    expected = [" ".join(f"{t.text}/{t.tag}" for t in s) for s in postag.tag(text, tagger)]
+    assert tagged(text).splitlines() == expected
+
+
+def test_a_pipe_is_awaited_without_select(tagger, tmp_path, monkeypatch):
+    monkeypatch.delattr("select.select")  # On Windows it takes no pipes.
+    reading, writing = os.pipe()
+    os.write(writing, b"a b\n")
+    with os.fdopen(reading) as pipe:
+        monkeypatch.setattr("sys.stdin", pipe)
+        blocks = read_blocks("-")
+        assert [next(blocks), next(blocks)] == [b"a b\n", b""]
+        os.close(writing)
+        assert not any(blocks)

@@ -96,7 +96,7 @@ class ConlluFormat(Format):
         if chosen in (*UD_LAYERS, UPOS_AND_FEATS):
             return attrs.evolve(self, main=chosen, column=chosen)
         kind = kind_of(tuple({tag for sample in samples for tag in sample.tagset}))
-        is_named = corpus.main in (*self.fields, UPOS_AND_FEATS)
+        is_named = corpus.main in (*self.fields, *UD_LAYERS, UPOS_AND_FEATS)
         field = corpus.main if is_named else self.new_layer(kind, corpus) or "misc"
         return attrs.evolve(self, main=field, column=None)
 

@@ -55,7 +55,9 @@ def test_the_gradient_matches_finite_differences(toy, tags, monkeypatch):
 
     # With so large a sum of squares, an AdaGrad step of this rate is the gradient itself.
     monkeypatch.setattr(trainer, "FIRST_SUM", 1e8)
-    monkeypatch.setattr(trainer, "_attributes", lambda c, _: attributes_at_tagging(start, c.batch))
+    monkeypatch.setattr(
+        trainer, "held_out_attributes", lambda c, _: attributes_at_tagging(start, c.batch)
+    )
     learner, _ = fitting.prepare(start, gold)
     learner.run_pass(Settings(1e4, 0.0, 0.0, Pruning(math.inf, 1, 3), 0.0), lambda amount: None)
     before, after = start.weights, learner.weights()
