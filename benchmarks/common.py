@@ -18,9 +18,6 @@ CORPORA = Path(os.environ.get("POSTAG_CORPORA", ROOT.parent / "shared"))
 FOLDER = CORPORA if CORPORA.is_dir() else None  # Without it, corpora are downloaded.
 TREEBANKS = {
     "english_ewt": "English-EWT",
-    "chinese_gsdsimp": "Chinese-GSDSimp",
-    "french_sequoia": "French-Sequoia",
-    "thai_tud": "Thai-TUD",
     "hungarian_szeged": "Hungarian-Szeged",
     "korean_gsd": "Korean-GSD",
     "tamil_ttb": "Tamil-TTB",
@@ -28,10 +25,15 @@ TREEBANKS = {
     "vietnamese_vtb": "Vietnamese-VTB",
     "wolof_wtb": "Wolof-WTB",
 }
+MORE_TREEBANKS = {
+    "chinese_gsdsimp": "Chinese-GSDSimp",
+    "french_sequoia": "French-Sequoia",
+    "thai_tud": "Thai-TUD",
+}
 
 
 def ud_file(treebank, split):
-    files = datasets["ud"].of(TREEBANKS[treebank], None).source.files(FOLDER)
+    files = datasets["ud"].of((TREEBANKS | MORE_TREEBANKS)[treebank], None).source.files(FOLDER)
     return next(file for file in files if file.name.endswith(f"{split}.conllu"))
 
 
