@@ -46,6 +46,8 @@ class Format(ABC):
     """Whether it writes a terminal's escape codes itself. Others' are spelled out there."""
 
     is_text: ClassVar[bool] = True
+    has_columns: ClassVar[bool] = False
+    """Whether it must know the layers of all the files of a run before it writes the first."""
 
     holds: ClassVar[frozenset[str]] = frozenset({"tags"})
     """What can be written: "tags", any other "layers", "confidences" and "n_best" lists."""
@@ -102,9 +104,8 @@ class Format(ABC):
         """Refuse the file that starts with `head` if it is not clear where its tags are."""
         return
 
-    @property
-    def extras(self) -> str:
-        """What the file has beside words and layers, which only this format can write again."""
+    def extras(self, writer: "Format") -> str:
+        """What the file has beside words and layers, and `writer`, another format, cannot hold."""
         return ""
 
     def for_source(self, source: "Format") -> "Format":

@@ -9,9 +9,17 @@ from postag.files import FilePath
 from postag.formats.base import formats, items_of
 from postag.formats.chunk import Chunk
 from postag.formats.sources import extension_of
-from postag.formats.tables.headers import MOST_TITLE_ROWS, column_of, is_header, is_id, names_words
+from postag.formats.tables.headers import (
+    KNOWN_NAMES,
+    MOST_TITLE_ROWS,
+    column_of,
+    is_header,
+    is_id,
+    names_words,
+    plain,
+)
 from postag.formats.word_lines import is_markup
-from postag.text.tagsets import FAMILIAR_TAGS, UNIVERSAL_TAGS, mostly
+from postag.text.tagsets import FAMILIAR_TAGS, UNIVERSAL_TAGS, are_labels, mostly
 
 SEPARATORS = "/=_"  # Of word/TAG and its relatives.
 TOKENIZED_LINES = 5  # So many lines of free-standing punctuation are not a writer's habit.
@@ -28,10 +36,13 @@ _USUAL_COLUMNS = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC"
 _JSON_LINE = re.compile(r'\s*(\{\s*"[^"]*"\s*:.*\}|\[(\[?".*"\]?)?\])\s*')
 _LABEL = r"\(\s*[^\s()]+\s*"
 _TREE = re.compile(rf"\s*(\(\s*)?({_LABEL}){{2,}}+[^()]+\)(\s*[()]|\s*\Z)|\s*\(\s*({_LABEL})*\Z")
-_XML = re.compile(r"\s*<(\?xml|!doctype|html|\w[\w:.-]*[\s>].*(</\w+|/)>)", re.DOTALL | re.I)
+_PROLOGUE = re.compile(r"\s*<(\?xml|!doctype|html)", re.IGNORECASE)
+_CLOSING_TAG = re.compile(r"</\w[\w:.-]*>|/>")
 _is_bare = re.compile(r"[\w\s]*").fullmatch
-_LOOSE_MARK = re.compile(r"(?<!\S)[.,।۔،。，]+(?!\S)")
-_LOOSE_END = re.compile(r"(?<!\S)[.!?।۔؟。]+( \W+)*\s*\Z")
+_LOOSE_MARK = re.compile(
+    r"(?<!\S)(?<!\. )[.,।۔،。，](?!\S| \.)"
+)  # An ellipsis stands free in prose.
+_LOOSE_END = re.compile(r"(?<!\S)[.!?।۔؟。]( \W+)*\s*\Z")
 _CLINGING_MARK = re.compile(
     r"""[^\s.,;:!?]([,;:!?।۔،؟](?!\S)|\.["”')]*\s*\Z|[。，、])|[a-z]{3}\. [A-Z]|\s,[^\W\d]"""
 )
@@ -74,19 +85,24 @@ def detect(
         return ["csv"]
     if named or not lines:
         return [named or "text"]
-    if _JSON_LINE.fullmatch(lines[0]):
+    if _JSON_LINE.fullmatch(lines[0]) and mostly(line.lstrip()[0] in "{[" for line in lines):
         return ["jsonl"]
-    if _TREE.match(head.text):
+    if _TREE.match(head.text) and not re.search(r"\)\s+[^\s()]+\s+[^\s()]", lines[0]):
         return ["trees"]
     if not (content or is_whole):
         return []
-    name = _with_header(lines) or _with_tags(content, head, tagset)
-    if is_markup(lines[0]) and name in (None, "tsv") and mostly(map(_is_word_line, content)):
+    is_marked_up = is_markup(lines[0]) and (_CLOSING_TAG.search(head.text) or not is_whole)
+    is_vertical = is_marked_up and mostly(map(_is_word_line, content))
+    if is_vertical and not any(is_sure for _, is_sure in _as_tagged_items(content, tagset or ())):
         return ["vertical"]
-    if not name and (_XML.match(head.text) or extension_of(head.path) == "json"):
-        kind = "XML or HTML" if _XML.match(head.text) else "JSON, but not one object a line"
+    if name := _with_header(lines) or _with_tags(content, head, tagset):
+        return [name]
+    has_tags = _CLOSING_TAG.search(head.text) and mostly("<" in line for line in lines)
+    is_xml = _PROLOGUE.match(lines[0]) or (has_tags and lines[0].lstrip()[0] == "<")
+    if is_xml or extension_of(head.path) in ("json", "xml", "html", "htm"):
+        kind = "XML or HTML" if is_xml or "<" in head.text else "JSON, but not one object a line"
         raise head.error(f"this is {kind}; take its text out, or use --format text", head.line)
-    return [name] if name else _untagged(lines, is_whole, needs_sentences)
+    return _untagged(lines, is_whole, needs_sentences)
 
 
 def _with_numbered_words(lines: list[str], named: str | None) -> str | None:
@@ -103,7 +119,7 @@ def _with_numbered_words(lines: list[str], named: str | None) -> str | None:
         is_ud = len(rows) < len(lines) or "=" in "".join(column_of(rows, 9))
         is_ud |= mostly(tag in UNIVERSAL_TAGS or tag == "_" for tag in column_of(rows, 3))
         return "conllu" if is_ud else "conllx"
-    if width == 8 and are_heads("".join(column_of(rows, 6))):
+    if (width == 8 and are_heads("".join(column_of(rows, 6)))) or (width, named) == (6, "conll"):
         return "conllx"
     if width >= 12 and are_heads("".join(column_of(rows, 8))):
         return "conll2009"
@@ -115,14 +131,14 @@ def _with_header(lines: list[str]) -> str | None:
     for separator, name in {"\t": "tsv", ",": "csv", ";": "csv"}.items():
         rows = [re.sub(r'(?<=[,;])"[^"]*[,;][^"]*"', "", line).split(separator) for line in lines]
         for number, titles in enumerate(rows[:MOST_TITLE_ROWS]):
+            # Words in a sentence may look like names, as in "Words, notes, and music".
+            is_prose = f"{separator} " in lines[number] and not set(KNOWN_NAMES).issuperset(
+                map(plain, titles)
+            )
             is_short = all(len(t.split()) < 4 for t in titles) and titles[-1][-1:] not in [*".!?"]
             is_even = mostly(1 < len(row) <= len(titles) for row in rows[number:])
-            is_named = not number and ", " not in lines[0] and len(rows) > 1 and names_words(rows)
-            if (
-                is_short
-                and is_even
-                and (is_header(titles) or (is_named and len(rows[1]) == len(titles)))
-            ):
+            is_named = not number and len(titles) in map(len, rows[1:2]) and names_words(rows)
+            if is_short and is_even and not is_prose and (is_header(titles) or is_named):
                 return name
     return None
 
@@ -157,6 +173,7 @@ def _as_table(lines: list[str], tagset: Collection[str] | None) -> dict[str, boo
     """The kind of table without a header that the lines have the shape of, and if that is sure."""
     if lines[:1] and lines[0].startswith("-DOCSTART- "):
         return {"conll": True}
+    known = FAMILIAR_TAGS.union(tagset or ())
     for separator, name in (("\t", "tsv"), (",", "csv"), (";", "csv"), (None, "conll")):
         rows = [line.split(separator) for line in lines if not line.startswith("# ")]
         width, is_tabbed = mode(map(len, rows or [[]])), separator == "\t"
@@ -164,12 +181,16 @@ def _as_table(lines: list[str], tagset: Collection[str] | None) -> dict[str, boo
         if is_even and (is_tabbed or len(rows) > 1):
             columns = [column_of(rows, column) for column in range(width)]
             words, *others = columns[width > 2 and all(map(is_id, columns[0])) :]
-            if any(
-                _are_tags(words, cells, tagset or (), is_tabbed or tagset is None)
-                for cells in others
-            ):
-                return {} if mostly(len(word.split()) > 3 for word in words) else {name: True}
-            if is_tabbed and not mostly(" " in cell for cell in words + others[0]):
+            if any(mostly(cell.count(" ") > 1 for cell in cells) for cells in columns):
+                return {}  # It is a transcript, a log or indented prose.
+            is_apart = is_tabbed or tagset is None
+            # A word and one capital, as in "Model X", are common in any list.
+            others = [
+                c for c in others if is_apart or max(map(len, c)) > 1 or len(set(c) & known) > 1
+            ]
+            if any(_are_tags(words, cells, tagset or (), is_apart) for cells in others):
+                return {name: True}
+            if is_tabbed and all(words) and not mostly(" " in cell for cell in words + others[0]):
                 return {name: tagset is None}
     return {}
 
@@ -184,6 +205,8 @@ def _are_tags(
     known = FAMILIAR_TAGS.union(tagset)
     if mostly(not known.isdisjoint([tag, tag.split("|")[0]]) for tag in tags):
         return True
+    if are_labels(list(tags)) and any(tag.startswith("B-") for tag in tags):
+        return True
     if not (all(tags) and 1 < len(set(tags)) <= len(set(words))):
         return False
     in_capitals = is_apart and "".join(tags).isupper() and not "".join(words).isupper()
@@ -192,7 +215,7 @@ def _are_tags(
 
 def _is_word_line(line: str) -> bool:
     word = line.split("\t")[0].strip()
-    return word.count(" ") < 2 and not re.search("<.*>", word)
+    return " " not in word and not re.search("<.*>", word)
 
 
 def _untagged(lines: list[str], is_whole: bool, needs_sentences: bool) -> list[str]:

@@ -1,10 +1,13 @@
 """Files that list the tags that words may take."""
 
+from codecs import BOM_UTF8
+
 from postag.errors import InputError
 from postag.files import FilePath
-from postag.formats.base import items_of
+from postag.formats.base import formats, items_of
+from postag.formats.builtin.delimited import CsvFormat, delimiter_of
 from postag.formats.chunk import Chunk
-from postag.formats.sources import extension_of, read_blocks, shown
+from postag.formats.sources import BLOCK_SIZE, extension_of, shown
 from postag.formats.tables.headers import (
     OTHER_NAMES,
     TAG_NAMES,
@@ -23,18 +26,20 @@ def read_lexicon(path: FilePath, encoding: str | None = None) -> dict[str, list[
 
     A tab ends a word that has spaces. Under a header, only the tags' columns count.
     """
-    chunk = Chunk(b"".join(read_blocks(path, encoding)), shown(path))
-    if extension_of(path) == "csv":
-        from postag.formats.builtin.delimited import CsvFormat, delimiter_of
-
-        table = CsvFormat(delimiter=delimiter_of(chunk))
+    format = formats[extension_of(path) if extension_of(path) in ("csv", "xlsx") else "tsv"]
+    data = b"".join(format.blocks(path, encoding, BLOCK_SIZE)).removeprefix(BOM_UTF8)
+    chunk = Chunk(data, shown(path))
+    if issubclass(format, CsvFormat):
+        table = format(delimiter=delimiter_of(chunk))
         rows = [(row.line, list(map(table.value_of, row.cells))) for row in table.rows(chunk)]
     else:
         lines = ((line, text.strip(" \t")) for line, text in chunk.lines())
         rows = [(n, text.split("\t") if "\t" in text else items_of(text)) for n, text in lines]
     rows = [(line, cells) for line, cells in rows if "".join(cells).strip()]
-    if rows and (is_header(rows[0][1]) or names_words([cells for _, cells in rows])):
-        rows = _under_header(rows, chunk)
+    # Rows of one cell above a header are titles.
+    first = next((n for n, (_, cells) in enumerate(rows) if sum(map(bool, cells)) > 1), 0)
+    if rows and (is_header(rows[first][1]) or names_words([cells for _, cells in rows])):
+        rows = _under_header(rows[first:], chunk)
     lexicon: dict[str, list[str]] = {}
     for line, (word, *cells) in rows:
         word, tags = nfc(word.strip(" ")), items_of(nfc(" ".join(cells)))

@@ -83,7 +83,7 @@ def rewrite(
         jobs = _jobs(chain([first], pieces), reader, writer, change, is_chosen=to is not None)
         job = next(jobs)
         samples = [job.step(job.head or job.piece.read())]
-        if len(files) > 1 and writer.for_corpora(samples).header():  # It names every file's layers.
+        if len(files) > 1 and writer.has_columns:
             heads = (next(reader.pieces(file)) for file in files[1:] if Path(file).is_file())
             with warnings.catch_warnings(action="ignore"):
                 others = _jobs(heads, reader, writer, change, is_chosen=to is not None)
@@ -134,12 +134,11 @@ def _jobs(
 
 def _left_out(result: Corpus, head: Corpus, piece: Piece, writer: Format) -> list[str]:
     """What a file has, and its result will lack."""
-    if writer.verbatim_of(head) or isinstance(piece.format, type(writer)):
+    if type(piece.format) is type(writer):
         return []
     others = [name for name in head.layers if name != result.main and "layers" not in writer.holds]
-    return [name for name in others if head.layer(name).values] + [piece.format.extras] * bool(
-        piece.format.extras
-    )
+    lost = [name for name in others if head.layer(name).values]
+    return [*lost, *filter(None, [piece.format.extras(writer)])]
 
 
 def _written(jobs: Iterable[_Job], writer: Format, workers: int) -> Iterator[tuple[int, bytes]]:

@@ -36,6 +36,8 @@ _NOT_TEXT = {
     b"PK\x03\x04": "a ZIP archive, a document, or a spreadsheet that is not called .xlsx",
     b"\xd0\xcf\x11\xe0": "an older Word or Excel file",
     b"{\\rtf": "an RTF document",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
     b"%PDF-": "a PDF document",
     b"PAR1\x15": "a Parquet file",
     b"\x1f\x8b": "compressed with gzip, but not called .gz",

@@ -7,7 +7,9 @@ import numpy as np
 
 from postag.arrays import Mask
 
-MARKUP = r"<(?!(?i:unk)>)(?:/?[^\W\d][\w:.-]*(?:[ /][^\t\n<>]*)?|[?!][^\t\n]*)>"
+MARKUP = (
+    r"""<(?!(?i:unk)>)(?:/?[^\W\d][\w:.-]*(?:[ /](?:"[^\t\n"]*"|[^\t\n<>])*+)?|[?!][^\t\n]*)>"""
+)
 is_markup = re.compile(rf"[ \t]*{MARKUP}[ \t]*").fullmatch
 
 # A file with blank lines has them between paragraphs if this many sentences come before the first.

@@ -1,12 +1,10 @@
 """Tagging files as a stream."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 
 import attrs
 import numpy as np
 
-from postag.arrays import Mask, starts_of
 from postag.errors import OptionError
 from postag.files import FilePath
 from postag.formats.base import Format
@@ -17,12 +15,11 @@ from postag.formats.sources import Paths
 from postag.lattice import Allowed, Lexicon
 from postag.lattice.allowed import tags_of
 from postag.taggers.base import Tagger
-from postag.taggers.layered import LayeredTagger, chosen_layers, layers_of, tokenizer_of
-from postag.taggers.target import gold_layer, refusal, target_layer
+from postag.taggers.file_layers import FileLayers
+from postag.taggers.layered import chosen_layers, layers_of, tokenizer_of
 from postag.text.batch import Batch
-from postag.text.corpus import CONFIDENCE, TAG, Corpus, NBest
-from postag.text.layer import UNTAGGED, Layer
-from postag.text.tagsets import are_of_kind
+from postag.text.corpus import CONFIDENCE, Corpus, NBest
+from postag.text.layer import Layer
 
 PATHS_A_FULL_CHUNK = 8  # Longer n-best lists get smaller chunks, so that memory stays flat.
 
@@ -87,69 +84,8 @@ class Tagging:
 
     def for_file(self, head: Corpus, reader: Reader, writer: Format) -> Callable[[Corpus], Corpus]:
         """What tags each chunk of the file that starts with `head`, in the layers that suit it."""
-        main, *others = layers_of(self.tagger)
-        others = [name for name in others if name in self._layers]
-        if main not in self._layers:
-            return partial(self._refine, gold_layer(head, self.tagset), others, writer)
-        if self.keep_tags and "layers" not in writer.holds and head.layers == (TAG,):
-            return self
-        is_named = self.layers is not None and main in head.layers and not reader.column
-        target = main if is_named else target_layer(head, self.tagset, main, reader, writer)
-        others = [name for name in others if name not in target.split("+")]
-        own = [*target.split("+"), target, *layers_of(self.tagger)]
-        if self.layers is None:
-            is_new = not head.n_tokens or _unannotated(head, own).any()
-            others = [
-                n for n in others if n in head.layers or (is_new and writer.new_layer(n, head))
-            ]
-            others *= "layers" in writer.holds
-        # A column that starts empty may hold other data further down.
-        is_unknown = target in head.layers and not (
-            reader.column or is_named or head.layer(target).values
-        )
-
-        def tag(corpus: Corpus) -> Corpus:
-            places = _unannotated(corpus, own) if others and self.layers is None else None
-            if self.keep_tags and set(target.split("+")) <= set(corpus.layers):
-                corpus = corpus.with_main(target)
-            corpus = attrs.evolve(corpus, main=target)
-            if is_unknown and corpus.tagset and not are_of_kind(corpus.tagset, self.tagset):
-                raise refusal(corpus, target)
-            corpus = self(corpus)
-            return self._with_others(corpus, corpus.layer(target), others, places)
-
-        return tag
-
-    def _refine(self, source: str, names: list[str], writer: Format, corpus: Corpus) -> Corpus:
-        """Write other layers but not the main one. They follow from the file's own tags, if any."""
-        has_tags = set(source.split("+")) <= set(corpus.layers)
-        tags = corpus.with_main(source).tags_in(self.tagset) if has_tags else None
-        given = Corpus(corpus.batch)
-        given = given if tags is None else given.with_tags(tags, self.tagset)
-        if tags is None or (tags == UNTAGGED).any():
-            predicted = self.tagger.tag_batch(corpus.batch)
-            given = given.with_tags(
-                np.where(given.tags == UNTAGGED, predicted, given.tags), self.tagset
-            )
-        corpus = self._with_others(corpus, given.layer(TAG), names, None)
-        is_kept = corpus.main in corpus.layers and "layers" in writer.holds
-        return corpus if is_kept else attrs.evolve(corpus, main=names[0])
-
-    def _with_others(
-        self, corpus: Corpus, tags: Layer, names: list[str], places: Mask | None
-    ) -> Corpus:
-        """Add the layers that follow from `tags`: for the words at `places`, or else for all."""
-        if not (names and isinstance(self.tagger, LayeredTagger)):
-            return corpus
-        if places is not None and not places.any():
-            absent = {n: Layer.empty(corpus.n_tokens) for n in names if n not in corpus.layers}
-            return attrs.evolve(corpus, columns={**corpus.columns, **absent})
-        for name, new in self.tagger.other_layers(corpus.batch, tags, names).items():
-            if places is not None or self.keep_tags:
-                old = corpus.layer(name) if name in corpus.layers else Layer.empty(len(new))
-                new = new.where(old.ids == UNTAGGED if places is None else places, old)
-            corpus = corpus.with_layer(name, new)
-        return corpus
+        names = None if self.layers is None else self._layers
+        return FileLayers.of(self.tagger, self, names, self.keep_tags, head, reader, writer)
 
     def files(
         self,
@@ -181,13 +117,3 @@ class Tagging:
 def for_model(reader: Reader, tagger: Tagger) -> Reader:
     """The reader with a model's tagset, and with its tokenizer for raw text."""
     return attrs.evolve(reader, tagset=tagger.tagset, model_tokenizer=tokenizer_of(tagger))
-
-
-def _unannotated(corpus: Corpus, names: Sequence[str]) -> Mask:
-    """For each word, whether its sentence has no value in any of these layers."""
-    has_value = np.zeros(corpus.n_tokens, np.bool_)
-    for name in dict.fromkeys(names):
-        if name in corpus.layers and not has_value.all():
-            has_value |= corpus.layer(name).ids != UNTAGGED
-    counts = np.diff(starts_of(has_value)[corpus.batch.sentence_starts])
-    return np.repeat(counts == 0, corpus.batch.lengths)

@@ -90,6 +90,16 @@ def test_an_option_replaces_other_tags_or_keeps_them_beside():
         "it doesn't matter\nwho knows\n",
         "Austin, TX\nBoston, MA\n",
         "Nice staff , don't miss it .\n",
+        "i don't know ... maybe\nit's fine ...\n" * 3,
+        "<laughs>\nOh no.\nReally?\nYes.\n",
+        "<i>Last week</i>\nIt rained.\nWe stayed in.\n",
+        "\tIt was a dark night.\n\tThe rain fell.\n",
+        "Ann\tHello there, Bob.\nBob\tHello to you, Ann.\n",
+        "10:01\tINFO\tIt has started\n10:02\tWARN\tIt is slow\n10:03\tINFO\tIt has ended\n",
+        "Words, notes, and music\nby Smith, Jones, and Lee\n",
+        "Malcolm X\nGeneration X\nModel S\n",
+        "(Applause (loud and long)) Thank you all.\n",
+        '["Hello"]\nis a list.\nSo they say.\n',
         "(Reuters (UK)) Prices rose.\n",
     ],
 )
@@ -116,6 +126,16 @@ def test_prose_is_text(text):
         ("a_txt", "Um_ART\ncão_N\nveio_V\n._.\nE_KC\nfoi_V\n!_!\n", "ART N V .|KC V !"),
         ("a_txt", "Um/ART\ncão/N\n\nE/KC\nfoi/V\n", "ART N|KC V"),
         ("a_conll", CONLL_X, "N V"),
+        ("a_conll", "1\tHe\the\tP\tPRP\t_\n2\twas\tbe\tV\tVBD\t_\n", "P V"),
+        ("a_conll", "# sent_id = 1\nNew York\tNNP\nis\tVBZ\n", "NNP VBZ"),
+        ("a_txt", "John B-PER\nleft O\n\nHe O\nran O\n", "B-PER O|O O"),
+        ("a_tsv", "<user>\tX\n<url>\tSYM\n", "X SYM"),
+        ("a_vrt", '<text title="A > B">\n<s>\nGo\tVV\n</s>\n</text>\n', "VV"),
+        (
+            "a_vrt",
+            "<!-- #vrt positional-attributes: word msd pos -->\n<s>\nGo\tIMP\tV\n</s>\n",
+            "V",
+        ),
         ("a_txt", CONLL_X.replace("SBJ", "SBJ\t_\t_").replace("ROOT", "ROOT\t_\t_"), "N V"),
         ("a_txt", CONLL_2009, "NNS VBD|UH"),
         ("a_conllup", "# global.columns = FORM UPOS X:Y\n#\tSYM\t*\ngo\tVERB\t1\n", "SYM VERB"),
@@ -130,9 +150,38 @@ def test_the_tags_and_sentences_of_a_corpus_are_found(name, text, expected):
     assert Path("again").read_text("utf-8").rstrip("\n") == text.rstrip("\n")
 
 
-def test_two_columns_of_tags_are_both_named():
-    result = run("convert --to jsonl", a_tsv="The\tDET\tDT\ndog\tNOUN\tNN\n")
-    assert asks(result, "column 2 or column 3; say which with --column")
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("a_tsv", "The\tDET\tDT\ndog\tNOUN\tNN\n", "column 2 or column 3; say which with --column"),
+        ("a_vrt", "<s>\nwas\tbe\tVERB\nus\twe\tPRON\n</s>\n", "column 2 or column 3"),
+        ("a_tsv", "John\tNNP\ntext\tPOS\nran\tVBD\n", "could be a header below a title"),
+        ("a_csv", "Item,POS\nna,PRO\n", "looks like a header"),
+        ("a_jsonl", '{"words":["a"],"pos":["D"]}\n{"words":["b"],"upos":["X"]}', "--column"),
+    ],
+)
+def test_two_readings_are_both_named(name, text, message):
+    assert asks(run("convert --to jsonl", **{name: text}), message)
+
+
+def test_a_relative_of_conllu_keeps_its_comments_and_nodes_or_says_what_is_lost():
+    text = "# global.columns = ID UPOS FORM\n# note = hi\n1\tX\ta\n1.1\tX\tb\n\n"
+    lines = run("convert --to conllu", a_conllup=text).stdout.split("\n")
+    assert (lines[0], lines[2]) == ("# note = hi", "1.1\tb\t_\tX" + "\t_" * 6)
+    assert "FILLPRED, PRED" in run("convert --to conllu", a_txt=CONLL_2009).stderr
+
+
+def test_confidences_replace_no_other_data():
+    assert asks(run("tag --confidence", a_csv="word,confidence\nthe,high\n"), "rename")
+    assert (
+        "other data" in run("tag --confidence", a_jsonl='{"words":["a"],"confidences":[5]}').stderr
+    )
+
+
+def test_a_blank_line_inside_a_cell_ends_no_sentence():
+    rows = "".join(f'{n},a,X,\n{n},b,X,"c\n\nd"\n{n},e,X,\n' for n in range(20_000))
+    result = run("convert --to tokens", a_csv=f"sentence,word,tag,note\n{rows}")
+    assert result.stdout == "a b e\n" * 20_000
 
 
 @pytest.mark.parametrize(
@@ -140,6 +189,8 @@ def test_two_columns_of_tags_are_both_named():
     [
         ("a_tsv", "Dogs\tdog\tX\nbark\tbark\tX\n", "Dogs\tdog\tNOUN\nbark\tbark\tVERB\n"),
         ("a_csv", "word,label\nnice,positive\n", "word,label,upos\nnice,positive,ADJ\n"),
+        ("a_csv", "word,pos,gold\nThe,,ADJ\n", "word,pos,gold\nThe,DET,ADJ\n"),
+        ("a_csv", "word,checked\nThe,X\n", "word,checked,tag\nThe,X,DET\n"),
         ("a_csv", "word,tag\nRome,B-LOC\n", "word,tag,upos\nRome,B-LOC,PROPN\n"),
         (
             "a_vrt",
@@ -185,11 +236,18 @@ def test_tagging_adds(name, text, expected):
 
 def test_a_format_without_room_asks_and_another_takes_everything():
     assert asks(run("tag", a_conll=CONLL_X), "--column cpos")
-    line = run("tag --to conllu", a_conll=CONLL_X).stdout.split("\n")[1]
+    line = run("tag --to conllu", a_conll=CONLL_X).stdout.split("\n")[0]
     assert line == "1\tBells\tbell\tNOUN\tNNS\t_\t2\tSBJ\t_\tCpos=N"
 
 
-@pytest.mark.parametrize("text", ["sentence\nDogs bark.\nI agree.\n", "id,review\n1,So good!\n"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "sentence\nDogs bark.\nI agree.\n",
+        "id,review\n1,So good!\n",
+        "user,tweet\nbob,I love this old film\n",
+    ],
+)
 def test_cells_that_are_texts_are_no_words(text):
     assert asks(run("tag", a_csv=text), "--format text")
 
@@ -203,9 +261,16 @@ def test_every_file_of_a_run_keeps_its_columns():
     assert "--to" in run("tag -o out", a_txt="Hi.", b_csv="word,lemma\ndogs,dog\n").stderr
 
 
-def test_a_column_that_starts_empty_keeps_what_it_has_further_down():
-    text = "word,tag\n" + "the,\ndog,\n\n" * 40_000 + "Rome,B-LOC\n"
+@pytest.mark.parametrize("tag", ["", "X"])
+def test_entities_far_down_a_column_are_not_replaced(tag):
+    text = "word,tag\n" + f"the,{tag}\ndog,{tag}\n\n" * 40_000 + "Rome,B-LOC\n"
     assert "a.csv:120002: values such as 'B-LOC'" in run("tag -o out.csv", a_csv=text).stderr
+
+
+def test_keys_that_come_late_are_layers_or_ride_along():
+    text = '{"words":["a"],"k":["x"]}\n' * 20_000 + '{"words":["b"],"k":[],"lemma":["c"]}\n'
+    assert run("tag", a_jsonl=text).stdout.count('"tags"') == 20_001
+    assert postag.read_corpus("a.jsonl").layer("lemma").tolist()[-2:] == [None, "c"]
 
 
 def test_vertical_text_has_lemmas_spaces_and_documents():

@@ -202,7 +202,7 @@ def test_two_readings_are_both_named_and_an_option_chooses(read):
 
 
 def test_json_lines_take_objects_lists_and_pairs(read):
-    lines = '{"id": 1, "tokens": ["a"], "pos": ["D"]}\n\n[["b", "N"], ["c", null]]\n["d"]'
+    lines = '{"id": 1, "tokens": ["a"], "tags": ["D"]}\n\n[["b", "N"], ["c", null]]\n["d"]'
     assert read(lines) == [[("a", "D")], [("b", "N"), ("c", None)], [("d", None)]]
     assert read('{"words": ["a"], "ner": ["O"]}', column="ner") == [[("a", "O")]]
 
@@ -240,6 +240,7 @@ def test_lexicons(saved):
         "gloss,word,tag 1,tag 2\nbird,duck,N,V",
         "word,tags,\nduck,N,V",
         "word,category\nduck,N V",
+        "My words,\n,\nword,tags\nduck,N V",
     ],
 )
 def test_a_lexicons_other_columns_are_no_tags(saved, text):

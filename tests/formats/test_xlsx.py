@@ -21,6 +21,7 @@ def test_tagging_a_workbook_keeps_its_numbers_formulas_styles_and_sheets(tmp_pat
     for row in rows:
         book.active.append(row)
     book.active["A4"].font = openpyxl.styles.Font(bold=True)
+    book.active.merge_cells("C4:C5")
     book.create_sheet("More")["A2"] = "kept"
     book.save(tmp_path / "a.xlsx")
     with pytest.warns(UserWarning, match="only the first sheet is read, and not 'More'"):

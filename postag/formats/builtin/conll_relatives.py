@@ -10,7 +10,6 @@ from postag.formats.base import Format
 from postag.formats.builtin.conllu import FIELDS, ConlluFormat
 from postag.formats.chunk import Chunk
 from postag.text.corpus import CONFIDENCE, FEATS, LEMMA, UPOS, XPOS, Corpus
-from postag.text.layer import NO_VALUE
 
 _DECLARATION = re.compile(rb"\s*# *global\.columns *=(.*)\n?")
 
@@ -18,6 +17,8 @@ _DECLARATION = re.compile(rb"\s*# *global\.columns *=(.*)\n?")
 @attrs.frozen(kw_only=True)
 class ConlluPlusFormat(ConlluFormat):
     """CoNLL-U with the columns that its first line declares. Any layer gets a column."""
+
+    has_columns = True
 
     def fitted(self, head: Chunk) -> Self:
         declared = _DECLARATION.match(head.data)
@@ -50,19 +51,9 @@ class ConlluPlusFormat(ConlluFormat):
     def field_for(self, name: str) -> str:
         return "_".join(name.lower().split())
 
-    def redoes(self, source: Format) -> bool:
-        """Added columns come last, so `write` has only to lengthen the lines of ranges."""
-        own = self.fields
-        return isinstance(source, ConlluFormat) and source.fields == own[: len(source.fields)]
-
     def write(self, corpus: Corpus) -> bytes:
-        text, n_fields = super().write(corpus), len(self.fields)
-
-        def lengthened(line: re.Match[bytes]) -> bytes:
-            return line[0] + f"\t{NO_VALUE}".encode() * (n_fields - 1 - line[0].count(b"\t"))
-
-        text = re.sub(rb"(?m)^# *global\.columns *=.*\n", b"", text)  # The header has it.
-        return re.sub(rb"(?m)^\d+[-.]\d+\t.*", lengthened, text)
+        """The header declares the columns, so no comment from a CoNLL-U file may."""
+        return re.sub(rb"(?m)^# *global\.columns *=.*\n", b"", super().write(corpus))
 
 
 @attrs.frozen(kw_only=True)

@@ -12,7 +12,12 @@ from postag.arrays import rows_of
 from postag.errors import OptionError, OutputError
 from postag.formats.base import WHITE_SPACE, Format, is_tag_without, source_of
 from postag.formats.builtin.conllu_lines import Shape, WordLines
-from postag.formats.builtin.conllu_structure import lines_before, read_structure, spacing_notes
+from postag.formats.builtin.conllu_structure import (
+    lines_before,
+    read_structure,
+    spacing_notes,
+    with_fields,
+)
 from postag.formats.chunk import Chunk
 from postag.formats.joining import join_words, spelled
 from postag.text.batch import Batch
@@ -47,9 +52,10 @@ class ConlluFormat(Format):
     main: str = UPOS
     """The field that is read as the tags, or that a main layer of another name is written to."""
 
-    @property
-    def extras(self) -> str:
-        return "comments and dependencies"
+    def extras(self, writer: Format) -> str:
+        if not isinstance(writer, ConlluFormat):
+            return "comments and dependencies"
+        return ", ".join(f.upper() for f in self.fields if _NO_LAYERS(f) and f not in writer.fields)
 
     def fitted(self, head: Chunk) -> Self:
         names = [name for name in (*self.fields, UPOS_AND_FEATS) if not _NO_LAYERS(name)]
@@ -104,19 +110,23 @@ class ConlluFormat(Format):
         verbatim, source = self.verbatim_of(corpus), source_of(corpus)
         bounds = corpus.batch.sentence_starts
         cells = {"form": corpus.batch.written}
-        if corpus.verbatim and isinstance(source, ConlluFormat):
-            cells |= corpus.verbatim.columns
         after: Strings | str
-        if verbatim:
-            before, after = verbatim.before, verbatim.after
+        if verbatim and isinstance(source, ConlluFormat):
+            cells |= verbatim.columns
+            before, after = (
+                with_fields(lines, source.fields, self.fields)
+                for lines in (verbatim.before, verbatim.after)
+            )
         else:
             self.check_words(corpus, "\t\n\r")
             numbers = self.n_written + np.cumsum(np.diff(bounds) > 0)
             before, after = lines_before(corpus, numbers.tolist(), self.fields), "\n\n"
+            cells["misc"], bounds = spelled(spacing_notes(corpus)), np.unique(bounds)
+        if "id" not in cells:
             places = np.arange(corpus.n_tokens) - bounds[rows_of(bounds)]
-            ids = Strings.of([str(n + 1) for n in range(places.max(initial=0) + 1)]).take(places)
-            cells = {"misc": spelled(spacing_notes(corpus)), **cells, "id": ids}
-            bounds = np.unique(bounds)
+            cells["id"] = Strings.of([str(n + 1) for n in range(places.max(initial=0) + 1)]).take(
+                places
+            )
         placed, others = self._placed(corpus)
         cells |= {field: spelled(column) for field, column in placed.items()}
         empty = spelled(Layer.empty(corpus.n_tokens))
@@ -127,12 +137,15 @@ class ConlluFormat(Format):
         return join_words(columns, bounds, after) + (verbatim.rest if verbatim else b"")
 
     def redoes(self, source: Format) -> bool:
-        return isinstance(source, ConlluFormat) and source.fields == self.fields
+        return isinstance(source, ConlluFormat)
 
     def _placed(self, corpus: Corpus) -> tuple[dict[str, Column], dict[str, Layer]]:
         """The column for each field, and by layer the values that no field may hold."""
         placed: dict[str, Column] = {}
-        others, is_redone = {}, self.verbatim_of(corpus) is not None
+        source, others = source_of(corpus), {}
+        is_redone = isinstance(source, ConlluFormat) and (
+            type(source) is type(self) or source.fields == self.fields
+        )
         moves = self.column is not None or corpus.main not in (*self.fields, UPOS_AND_FEATS)
         for name in sorted(corpus.layers, key=lambda n: (n != corpus.main, n not in self.fields)):
             is_main, column = name == corpus.main, corpus.columns[name]

@@ -17,6 +17,7 @@ from postag.text.verbatim import Verbatim, scattered
 
 NO_SPACE = "SpaceAfter=No"
 
+_OTHER_NODE = re.compile(r"^([^#\n].*\t.*)\n", re.MULTILINE)
 _COMMENT = re.compile(r"^# *(newdoc|newpar|text(?= *=))\b(?: +id)? *=? *(.*)", re.MULTILINE)
 
 
@@ -85,6 +86,20 @@ def lines_before(corpus: Corpus, numbers: Sequence[int], fields: Sequence[str]) 
         line = "\t".join([cells.get(field, NO_VALUE) for field in fields])
         lines[first] = f"{lines.get(first, '')}{line}\n"
     return scattered(lines, corpus.n_tokens)
+
+
+def with_fields(texts: Strings, old: Sequence[str], new: Sequence[str]) -> Strings:
+    """Uninterpreted lines for a file with other fields: ranges and empty nodes get those."""
+    if old == new:
+        return texts
+
+    def moved(line: re.Match[str]) -> str:
+        cells = dict(zip(old, line[1].split("\t"), strict=False))
+        return "\t".join(cells.get(field, NO_VALUE) for field in new) + "\n" if "id" in new else ""
+
+    places = np.flatnonzero(texts.ends > texts.starts)
+    lines = (_OTHER_NODE.sub(moved, text) for text in texts.take(places).tolist())
+    return scattered(dict(zip(places.tolist(), lines, strict=True)), texts.size)
 
 
 def spacing_notes(corpus: Corpus) -> Layer:

@@ -18,17 +18,27 @@ _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 _FORMULA = re.compile(r"'*[-=+@\t\r]")
 
 
+@attrs.frozen(kw_only=True)
 class ConllFormat(TableFormat):
     """A word a line, with spaces between its columns and the tag second, as in CoNLL-2000."""
 
     has_header = False
     forbidden = WHITE_SPACE
 
+    has_tabs: bool = False
+
+    def fitted(self, head: Chunk) -> Self:
+        rows = [text.strip() for _, text in head.lines() if text.strip() and text[0] not in "#<-"]
+        has_tabs = bool(rows) and len({row.count("\t") for row in rows}) == 1 and "\t" in rows[0]
+        return TableFormat.fitted(attrs.evolve(self, has_tabs=has_tabs), head)
+
     def rows(self, chunk: Chunk) -> Iterator[Row]:
-        return (Row(line, items_of(text), text) for line, text in chunk.lines())
+        for line, text in chunk.lines():
+            is_tabbed = self.has_tabs and "\t" in text
+            yield Row(line, text.strip().split("\t") if is_tabbed else items_of(text), text)
 
     def join(self, cells: Sequence[str]) -> str:
-        return " ".join(cells)
+        return ("\t" if self.has_tabs else " ").join(cells)
 
 
 @attrs.frozen(kw_only=True)

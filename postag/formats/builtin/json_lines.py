@@ -7,8 +7,7 @@ from typing import Any, Self, TypeAlias
 
 import attrs
 
-from postag.arrays import starts_of
-from postag.errors import OutputError
+from postag.errors import InputError, OutputError
 from postag.formats.base import Format
 from postag.formats.chunk import Chunk
 from postag.formats.tables.headers import layer_names
@@ -41,62 +40,68 @@ class JsonLinesFormat(Format):
     """The keys of the layers, with the tags' key first."""
 
     other_keys: tuple[str, ...] = ()
-    stand_ins: tuple[str, ...] = ()
-    """The keys that hold the tags in a line that lacks the usual one."""
+    is_tagged: bool = False
 
-    @property
-    def extras(self) -> str:
+    def extras(self, writer: Format) -> str:
         return ", ".join(self.other_keys)
 
     def fitted(self, head: Chunk) -> Self:
-        values: dict[str, list[str]] = {}
-        others: dict[str, None] = {}
-        for line, record in _records(head):
-            words = self._words(record, head, line)
-            for key, items in record.items():
-                if items is not words and _fault_of(key, items, words):
-                    others[key] = None
-                elif items is not words and items is not None:
-                    values.setdefault(key, []).extend(filter(None, items))
-        keys = [key for key in values if key not in others]
-        usual = [key for key in TAG_KEYS if key in values and (key, self.column) != (UPOS, XPOS)]
-        fit = [key for key in usual if key in keys and not are_labels(values[key])]
-        main = [*fit, *usual, "tags"][0]
-        if self.column in {*values, *others} or self.column not in (None, TAG, UPOS, XPOS):
-            main, fit = str(self.column), []
-        layers = tuple(dict.fromkeys([main, *keys]))
-        return attrs.evolve(self, keys=layers, other_keys=tuple(others), stand_ins=tuple(fit))
+        _, layers, faults = self._columns(head)
+        usual = [key for key in TAG_KEYS if key in layers and (key, self.column) != (UPOS, XPOS)]
+        fit = [key for key in usual if not are_labels(list(filter(None, layers[key])))]
+        main = [*fit, *usual, *(key for key in TAG_KEYS if key in faults), "tags"][0]
+        if self.column in {*layers, *faults} or self.column not in (None, TAG, UPOS, XPOS):
+            main = str(self.column)
+        return attrs.evolve(self, keys=(main,), other_keys=tuple(faults), is_tagged=main in layers)
 
     def require_tags(self, head: Chunk) -> None:
-        for key in self.other_keys:
-            if key == self.keys[0] or (key in TAG_KEYS and not self.read(head).tagset):
-                attrs.evolve(self, keys=(key,), other_keys=()).read(head)
+        (_, layers, faults), main = self._columns(head), self.keys[0]
+        if main in faults:
+            raise faults[main]
+        for key in (key for key in TAG_KEYS if key in layers and key != main and not self.column):
+            if any(
+                mine is None is not other
+                for mine, other in zip(layers[main], layers[key], strict=True)
+            ):
+                cause = f'some lines have tags under "{main}", and others under "{key}"'
+                raise head.error(f"{cause}; say which with --column", head.line)
 
     def read(self, chunk: Chunk) -> Corpus:
-        sentences: list[list[str]] = []
-        columns: dict[str, list[str | None]] = {
-            k: [] for k in self.keys if k not in self.other_keys
-        }
-        for line, record in _records(chunk):
-            sentences.append(words := self._words(record, chunk, line))
-            for key in filter(record.__contains__, self.stand_ins):
-                record.setdefault(self.keys[0], record[key])
-            for key, column in columns.items():
-                if fault := _fault_of(key, record.get(key), words):
-                    raise chunk.error(fault, line)
-                column += record.get(key) or [None] * len(words)
-        batch, names = (
-            Batch.of(sentences),
-            dict(zip(self.keys, layer_names(self.keys), strict=True)),
-        )
+        (sentences, layers, faults), main = self._columns(chunk), self.keys[0]
+        if self.is_tagged and main in faults:
+            raise faults[main]
+        keys, batch = tuple(dict.fromkeys([main, *layers])), Batch.of(sentences)
+        names = dict(zip(keys, layer_names(keys), strict=True))
         lines = Strings.of([text for _, text in chunk.lines()])
+        source = attrs.evolve(self, keys=keys, other_keys=tuple(faults))
         return Corpus(
             batch,
-            {names[key]: Layer.of(column) for key, column in columns.items()},
-            names[self.keys[0]],
-            origin=chunk.origin_of_lines(starts_of(list(map(len, sentences)))),
-            verbatim=Verbatim.of(self, blanks(batch.n_tokens), lines),
+            {names[key]: Layer.of(layers[key]) for key in keys if key in layers},
+            names[main],
+            origin=chunk.origin_of_lines(batch.sentence_starts),
+            verbatim=Verbatim.of(source, blanks(batch.n_tokens), lines),
         )
+
+    def _columns(
+        self, chunk: Chunk
+    ) -> tuple[list[list[str]], dict[str, list[str | None]], dict[str, InputError]]:
+        """The sentences, the values under each key that is a layer, and why the others are none."""
+        sentences, n_words = [], 0
+        layers: dict[str, list[str | None]] = {}
+        faults: dict[str, InputError] = {}
+        for line, record in _records(chunk):
+            sentences.append(words := self._words(record, chunk, line))
+            for key, items in record.items():
+                if items is words or items is None or key in faults:
+                    continue
+                if fault := _fault_of(key, items, words):
+                    faults[key] = chunk.error(fault, line)
+                else:
+                    values = layers.setdefault(key, [])
+                    values += [None] * (n_words - len(values)) + items
+            n_words += len(words)
+        whole = {k: v + [None] * (n_words - len(v)) for k, v in layers.items() if k not in faults}
+        return sentences, whole, faults
 
     def new_layer(self, kind: str, corpus: Corpus) -> str | None:
         source = (self.verbatim_of(corpus) or Verbatim.absent(corpus.batch)).first_format
@@ -108,9 +113,11 @@ class JsonLinesFormat(Format):
         verbatim, split = self.verbatim_of(corpus), corpus.batch.split
         source = verbatim and verbatim.first_format
         keys = {TAG: "tags", CONFIDENCE: "confidences"}
-        replaceable = {"confidences", "n_best"}
+        replaceable = {"n_best"}
         if isinstance(source, JsonLinesFormat):
-            replaceable.update(source.keys)
+            replaceable |= set(source.keys) - set(source.other_keys) | {
+                source.keys[0] if self.column else ""
+            }
             keys |= dict(zip(layer_names(source.keys), source.keys, strict=True))
         else:
             keys |= {TAG: "other_tags", "words": "other_words"} | {corpus.main: "tags"}
@@ -190,7 +197,12 @@ def _with_members(line: str, members: Record, replaceable: Collection[str]) -> s
         key, end = _decode(line, start)
         old, end = _decode(line, start := _PUNCTUATION.match(line, end).end())  # type: ignore[union-attr]
         if key in members and (new := members.pop(key)) != old and (old or any(new)):
-            if old and key not in replaceable:
+            is_ours = (
+                key == "confidences"
+                and isinstance(old, list)
+                and all(type(p) is float and 0 <= p <= 1 for p in old)
+            )
+            if old and key not in replaceable and not is_ours:
                 raise OutputError(f'a line has other data under "{key}"; name a key with --column')
             if nfc(_encode(old)) != _encode(new):
                 parts, done = [*parts, line[done:start], _encode(new)], end

@@ -26,8 +26,7 @@ class TreesFormat(Format):
 
     has_lemmas: bool = False
 
-    @property
-    def extras(self) -> str:
+    def extras(self, writer: Format) -> str:
         return "trees"
 
     def fitted(self, head: Chunk) -> Self:

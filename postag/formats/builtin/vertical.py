@@ -9,9 +9,10 @@ from typing import Self
 import attrs
 import numpy as np
 
+from postag.formats.base import Format
 from postag.formats.chunk import Chunk
 from postag.formats.tables.base import TableFormat
-from postag.formats.tables.headers import Row
+from postag.formats.tables.headers import TAG_NAMES, Row
 from postag.text.corpus import Corpus, Structure
 from postag.text.outline import DOCUMENT, PARAGRAPH, SENTENCE, Outline
 from postag.text.surface import Surface
@@ -34,8 +35,7 @@ class VerticalFormat(TableFormat):
     has_documents: bool = False
     """Whether a new file has `<doc>` and `<p>` around its sentences."""
 
-    @property
-    def extras(self) -> str:
+    def extras(self, writer: Format) -> str:
         return "markup"
 
     def rows(self, chunk: Chunk) -> Iterator[Row]:
@@ -43,6 +43,16 @@ class VerticalFormat(TableFormat):
 
     def join(self, cells: Sequence[str]) -> str:
         return "\t".join(cells)
+
+    def fitted(self, head: Chunk) -> Self:
+        """Korp's files name their columns in a comment."""
+        declared = re.search(r"<!-- #vrt positional-attributes: (.*?)-->", head.text)
+        names = declared[1].lower().split() if declared else []
+        wanted = [self.column.lower()] if self.column else TAG_NAMES
+        column = next((str(names.index(name) + 1) for name in wanted if name in names), self.column)
+        return attrs.evolve(
+            TableFormat.fitted(attrs.evolve(self, column=column), head), column=self.column
+        )
 
     def read(self, chunk: Chunk) -> Corpus:
         corpus = super().read(chunk)

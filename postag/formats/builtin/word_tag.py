@@ -39,8 +39,7 @@ class SlashFormat(Format):
     at_stops: bool = False
     """Whether sentences end at final punctuation, in a file with one item a line."""
 
-    @property
-    def extras(self) -> str:
+    def extras(self, writer: Format) -> str:
         return "markup" * self.has_markup
 
     def fitted(self, head: Chunk) -> Self:

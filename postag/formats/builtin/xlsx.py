@@ -20,7 +20,7 @@ from postag.formats.tables.base import TableFormat
 
 try:
     import openpyxl
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, MergedCell
 except ImportError as error:
     raise MissingExtraError.of("xlsx") from error
 
@@ -68,7 +68,7 @@ class XlsxFormat(CsvFormat):
         for row, (cells, old_cells) in enumerate(zip_longest(rows, old_rows, fillvalue=()), 1):
             for column, (value, old) in enumerate(zip_longest(cells, old_cells, fillvalue=""), 1):
                 if value != old:
-                    cell = book.worksheets[0].cell(row, column)
+                    cell = _own_cell(book.worksheets[0], row, column)
                     cell.value, cell.number_format = value or None, "@"
                     cell.data_type = "s"  # A word such as =1+1 is no formula.
         book.save(file)
@@ -86,6 +86,15 @@ def _opened(path: FilePath) -> tuple[Any, list[list[str]]]:
         return book, [list(map(_shown, *pair)) for pair in pairs]
     except Exception as error:  # A damaged file can make any part of the library fail.
         raise InputError(f"this is no .xlsx workbook: {error}", shown(path)) from error
+
+
+def _own_cell(sheet: Any, row: int, column: int) -> Any:
+    """A cell that can take a value, which one that is merged into another cannot."""
+    if isinstance(cell := sheet.cell(row, column), MergedCell):
+        sheet.unmerge_cells(
+            next(str(cells) for cells in sheet.merged_cells if cell.coordinate in cells)
+        )
+    return sheet.cell(row, column)
 
 
 def _shown(result: object, typed: object) -> str:

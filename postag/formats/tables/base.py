@@ -32,6 +32,7 @@ class TableFormat(Format):
 
     sentence_end = b"\n\n"
     holds = frozenset({"tags", "layers", "confidences"})
+    has_columns = True
     has_header: ClassVar[bool] = True
     forbidden: ClassVar[str]
     """The characters that a cell cannot hold."""
@@ -43,6 +44,12 @@ class TableFormat(Format):
 
     columns: tuple[tuple[str, str], ...] = ((WORDS, "word"), (_MAIN, TAG))
     """The layer and the title of each column to write."""
+
+    def extras(self, writer: Format) -> str:
+        has_title = any(
+            row.text.strip(",;\t ") and not row.text.startswith("sep=") for row in self.above
+        )
+        return "title" * (has_title and not writer.redoes(self))
 
     @abstractmethod
     def rows(self, chunk: Chunk) -> Iterator[Row]: ...
@@ -63,22 +70,26 @@ class TableFormat(Format):
 
     def fitted(self, head: Chunk) -> Self:
         rows = list(self.rows(self.whole_rows(head)))
-        filled = [row for row in rows if role_of(row, None) == WORD]
-        header = find_header(filled, [self.word_column, self.column]) if self.has_header else None
-        above = tuple(row for row in rows if header and row.line < header.line)
+        has_markup = not self.has_header or b"</" in head.data or b"/>" in head.data
+        header = self._header_among([r for r in rows if role_of(r, None, has_markup) == WORD], head)
+        above, has_markup = (
+            tuple(r for r in rows if header and r.line < header.line),
+            has_markup and not header,
+        )
         rows = rows[len(above) + bool(header) :]
-        body = [row for row in rows if role_of(row, header) == WORD]
+        roles = [role_of(row, header, has_markup) for row in rows]
+        body = [row for row, role in zip(rows, roles, strict=True) if role == WORD]
         layout = Layout.of(header, body, head, self, tag_is_first=not self.has_header)
-        if self.has_header and not header and layout.main in layout.names:
+        layout = attrs.evolve(layout, has_markup=has_markup)
+        if self.has_header and not (header or self.word_column) and layout.main in layout.names:
             tags = layout.names.index(layout.main)
             if may_be_header([row.cells for row in body], layout.words, tags):
                 cause = "this row looks like a header, and may be a word with its tag"
                 advice = "name its columns with --word-column and --column, or put a header above"
                 raise head.error(f"{cause}; {advice}", body[0].line)
         ends = SentenceEnds.of(rows, layout)
-        is_settled = bool(body) and (
-            (not ends.at_stops and len(body) < len(rows)) or bool(ends.groups)
-        )
+        is_closed = bool(body) and CLOSER in roles[roles.index(WORD) :]
+        is_settled = bool(ends.groups) or (is_closed and not ends.at_stops)
         return attrs.evolve(
             self, layout=layout, ends=ends, above=above, is_settled=is_settled, has_bom=head.has_bom
         )
@@ -88,8 +99,9 @@ class TableFormat(Format):
             raise head.error(self.layout.doubt, 1 + len(self.above))
 
     def cut(self, chunk: Chunk, is_paused: bool = False) -> int:
-        if end := len(self.whole_rows(chunk._replace(data=chunk.data[: super().cut(chunk)])).data):
-            return end
+        start = chunk._replace(data=chunk.data[: super().cut(chunk)])
+        if start.data and self.whole_rows(start) == start:
+            return len(start.data)
         line = after_word = chunk.line  # With no empty line, the rows say where sentences end.
         for row, role in self._classified(self.whole_rows(chunk)):
             line = after_word if role == FIRST_WORD else line
@@ -170,7 +182,7 @@ class TableFormat(Format):
             titles = [title for _, title in self.columns]
             header = Row(0, titles, "") if self.header() else None
             for token, (cells, line) in enumerate(zip(rows, lines, strict=True)):
-                if role_of(Row(0, list(cells), line[:-1]), header) != WORD:
+                if role_of(Row(0, list(cells), line[:-1]), header, not header) != WORD:
                     raise self.refusal(f"the word {cells[0]!r}", corpus, token)
             return self.framed(corpus, lines)
         redone = cache(partial(self._redone, cast(TableFormat, source_of(corpus))))
@@ -182,6 +194,18 @@ class TableFormat(Format):
     def framed(self, corpus: Corpus, lines: list[str]) -> str:
         """The lines of the words, with what marks the sentences in a new file."""
         return "".join("".join(rows) + "\n" for rows in corpus.batch.split(lines) if rows)
+
+    def _header_among(self, rows: list[Row], head: Chunk) -> Row | None:
+        """A title is narrower than the header below it, or has a blank row after it."""
+        choices = [self.word_column, self.column]
+        header = find_header(rows, choices) if self.has_header else None
+        above = next((row for row in rows if header and row.line == header.line - 1), None)
+        if not (header and above) or sum(map(bool, above.cells)) < sum(map(bool, header.cells)):
+            return header
+        if not any(choices):
+            cause = "this row could be a header below a title, or a word like the row above"
+            raise head.error(f"{cause}; give --column a name or a number", header.line)
+        return None if all((choice or "1").isdecimal() for choice in choices) else header
 
     def _classified(self, chunk: Chunk) -> Iterator[tuple[Row, int]]:
         first = self.layout.header.line + 1 if self.layout.header else 0
@@ -213,7 +237,10 @@ class TableFormat(Format):
     def _cells(self, corpus: Corpus, name: str) -> list[str]:
         """One column as it is written. One that was read from a file like this stays as it was."""
         if name == WORDS:
-            self.check_words(corpus, self.forbidden + "\n")
+            is_own = type(source_of(corpus)) is type(self)
+            self.check_words(
+                corpus, "\n" if is_own and self.verbatim_of(corpus) else self.forbidden + "\n"
+            )
             words = corpus.batch.written.tolist()
             for token in (i for i, word in enumerate(words) if word != word.strip(" ")):
                 raise self.refusal(f"the word {words[token]!r}", corpus, token)

@@ -98,19 +98,19 @@ def find_header(rows: Sequence[Row], choices: Sequence[str | None]) -> Row | Non
 
 
 def may_be_header(rows: Sequence[Sequence[str]], words: int, tags: int) -> bool:
-    """Whether the first row has names above numbers, or a tag that is unlike all the others."""
-    if len(rows) < 3 or len(rows[0]) <= max(words, tags):
+    """Whether the first row has a known name, a name above numbers, or a tag unlike the others."""
+    if len(rows) < 2 or len(rows[0]) <= max(words, tags):
         return False
     for column, cell in enumerate(rows[0]):
-        if plain(cell).isalpha() and "".join(column_of(rows[1:], column)).isdecimal():
+        below = column_of(rows[1:], column)
+        is_known = column != words and plain(cell) in KNOWN_NAMES and cell not in below
+        if is_known or (len(rows) > 2 and plain(cell).isalpha() and "".join(below).isdecimal()):
             return True
     word, (tag, *others) = rows[0][words].strip(), column_of(rows, tags)
     is_used = tag.upper() in FAMILIAR_TAGS.union(map(str.upper, others))
     others = [other for other in others if any(map(str.isalnum, other))]
-    if is_used or not others or not re.fullmatch(r"[^\W\d]{2}[^\d+|=:.]*", tag):
+    if is_used or len(others) < 2 or not re.fullmatch(r"[^\W\d]{2}[^\d+|=:.]*", tag):
         return False
-    if plain(tag) in TAG_NAMES and len(others) > 2 and word.isalpha():
-        return True
     if len(tag) > max(map(len, others)) + 2 and _style(word) == _style(tag):
         return True
     if not tag.isascii() and "".join(others).isascii():

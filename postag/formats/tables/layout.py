@@ -16,7 +16,7 @@ from postag.text.tagsets import are_labels, are_lemmas, is_features, mostly
 WORDS = "\0words"
 """The name of the words' column, which no layer has."""
 
-_SENTENCE_END = re.compile(r"(\s.*[.!?]|.[。！？])\Z")
+_SENTENCE_END = re.compile(r"(\s.*[.!?]|.[。！？]|\A\[['\"].*\])\Z")
 
 
 @attrs.frozen(eq=False)
@@ -29,6 +29,7 @@ class Layout:
     is_padded: bool = False
     """Whether all rows have spaces around a cell. In one row alone they are a slip to report."""
 
+    has_markup: bool = False
     doubt: str = ""
     """Why the tags cannot be read without an option, if they cannot."""
 
@@ -46,7 +47,7 @@ class Layout:
     ) -> "Layout":
         """From a table's first rows of words, and the columns that `format` was told to read.
 
-        With `tag_is_first`, the first of several unnamed columns of tags is taken without asking.
+        With `tag_is_first`, the first of several unnamed columns is taken if it has capitals.
         """
         body, choice = [row.cells for row in rows], format.column
         titles = header.cells if header else [""] * mode(map(len, body or [["word", "tag"]]))
@@ -75,10 +76,14 @@ class Layout:
             words = next((known.index(n) for n in headers.WORD_NAMES if n in known), first)
         if words in (tags, width):
             raise head.error("name the words' column with --word-column or word_column=", place)
-        is_doubtful = not format.word_column and (known[words] == "text" or width == 1)
-        if _holds_prose(column_of(below, words), is_doubtful or known[words] == "sentence"):
-            cause = f"column {words + 1} holds running text, but a table has one word a row"
-            raise head.error(f"{cause}; use --word-column or --format text", place)
+        is_doubtful = not format.word_column and (
+            known[words] in ("text", "sentence") or width == 1
+        )
+        is_guessed = not format.word_column and known[words] not in headers.WORD_NAMES
+        for column in range(width) if is_guessed and not choice else [words]:
+            if _holds_prose(column_of(below, column), column == words and is_doubtful):
+                cause = f"column {column + 1} holds running text, but a table has one word a row"
+                raise head.error(f"{cause}; use --word-column or --format text", place)
 
         doubt, added = "", f"column {width + 1}" if TAG in names else TAG
         fit = _named_tags(known, body, choice) if header else _unnamed_tags(names, body, words)
@@ -86,7 +91,10 @@ class Layout:
             added, doubt = str(choice), f"there is no column {choice!r}; {listed}"
         elif tags is None and fit:
             tags, rivals = fit[0], [repr(titles[c]) if header else names[c] for c in fit]
-            if len(fit) > 1 and not tag_is_first:
+            is_usual_place = tag_is_first and mostly(
+                c != c.lower() for c in column_of(body, tags) if c[:1].isalpha()
+            )
+            if len(fit) > 1 and not is_usual_place:
                 doubt = f"the tags could be in {' or '.join(rivals)}; say which with --column"
         elif tags is None and set(known) - {"", *headers.KNOWN_NAMES}:
             doubt = f"name the tags' column with --column or column=; {listed}"
@@ -95,7 +103,7 @@ class Layout:
             names[tags] = TAG
         main = added if tags is None or tags == width else names[tags]
         padded = [any(c != c.strip(" ") for c in row) for row in ([titles] if header else body)]
-        return cls(tuple(names), main, header, all(padded), doubt)
+        return cls(tuple(names), main, header, all(padded), doubt=doubt)
 
 
 def _named_tags(known: list[str], body: list[list[str]], choice: str | None) -> list[int]:

@@ -18,13 +18,13 @@ FIRST_WORD, WORD, ASIDE, OPENER, CLOSER = range(5)
 _UNIT = re.compile(r"\s*<(/?)(s|sent|sentence|u|p|head|div|text|doc)[ >]", re.IGNORECASE)
 
 
-def role_of(row: Row, header: Row | None) -> int:
+def role_of(row: Row, header: Row | None, has_markup: bool) -> int:
     cells = row.cells
     if not "".join(cells).strip(" \t") or (header and cells == header.cells):
         return CLOSER
-    if cells[0] == "-DOCSTART-" or (cells[0].startswith("# ") and not any(cells[1:])):
+    if cells[0] == "-DOCSTART-" or (cells[0][:1] == "#" and _is_comment(row)):
         return OPENER
-    if "<" in cells[0] and not header and is_markup(row.text):
+    if has_markup and "<" in cells[0] and is_markup(row.text):
         unit = _UNIT.match(row.text)
         return ASIDE if not unit else CLOSER if unit[1] else OPENER
     return WORD
@@ -45,7 +45,7 @@ class SentenceEnds:
     @classmethod
     def of(cls, rows: list[Row], layout: Layout) -> "SentenceEnds":
         """From the first rows below the header. Among blank rows, only the usual names are ids."""
-        roles = [(role_of(row, layout.header), row.cells) for row in rows]
+        roles = [(role_of(row, layout.header, layout.has_markup), row.cells) for row in rows]
         runs = groupby((pair for pair in roles if pair[0] != ASIDE), lambda pair: pair[0] == WORD)
         blocks = [[cells for _, cells in run] for is_word, run in runs if is_word] or [[]]
         body, has_gaps = [cells for block in blocks for cells in block], len(blocks) > 1
@@ -60,7 +60,11 @@ class SentenceEnds:
             elif name == "id" or (is_left and not name):
                 is_group = are_ids and _has_runs(cells, may_return=True)
             else:
-                is_free = not (has_gaps or name in ("", *headers.KNOWN_NAMES))
+                is_free = not (
+                    has_gaps
+                    or name in ("", *headers.OTHER_NAMES, *headers.TAG_NAMES)
+                    or column == layout.words
+                )
                 is_group = (
                     is_free and (is_left or are_ids) and _has_runs(cells, is_left and are_ids)
                 )
@@ -77,7 +81,7 @@ class SentenceEnds:
 
     def classified(self, rows: list[Row], layout: Layout) -> Iterator[tuple[Row, int]]:
         """Each row with its role."""
-        roles = [role_of(row, layout.header) for row in rows]
+        roles = [role_of(row, layout.header, layout.has_markup) for row in rows]
         body = [row.cells for row, role in zip(rows, roles, strict=True) if role == WORD]
         follows_stop = iter(starts_after_stops(column_of(body * self.at_stops, layout.words)))
         current: dict[int, str] = {}
@@ -99,6 +103,12 @@ class SentenceEnds:
         if self.counter and not is_new:
             return column_of([cells], self.counter[0]) == [self.counter[1]]
         return is_new
+
+
+def _is_comment(row: Row) -> bool:
+    """The word # has a tag beside it. A comment is one cell, or is like `# id = 1`."""
+    is_one_cell = row.cells[0].startswith("# ") and not any(row.cells[1:])
+    return is_one_cell or bool(re.match(r"# (id |[^\s=]+ ?=)", row.text))
 
 
 def _has_runs(cells: list[str], may_return: bool) -> bool:
