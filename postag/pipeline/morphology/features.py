@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from postag._jit import kernel
-from postag.arrays import Ids, Keys, Offsets, starts_of
+from postag.arrays import Ids, Keys, Mask, Offsets, starts_of
 from postag.taggers.crf import attributes as a
 from postag.taggers.crf.templates import OUTSIDE
 from postag.taggers.crf.word_features import NO_FEATURE
@@ -71,6 +71,11 @@ class Tokens(NamedTuple):
         # A main tag is shifted so that it cannot equal `OUTSIDE`.
         with_main = np.column_stack([attributes, mains.astype(np.uint64) << np.uint64(1)])
         return cls(np.array(sentence_starts), types, with_main)
+
+    @property
+    def is_seen(self) -> Mask:
+        """For each word, whether training saw it in any case."""
+        return np.not_equal(self.attributes[:, a.LOWERED_CLASS], a.UNSEEN)
 
     def own_keys(self, tokens: Offsets, words: Strings) -> Keys:
         """`N_OWN` keys for each of these tokens, which are `words`. Its context changes none."""

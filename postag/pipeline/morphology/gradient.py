@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from postag._jit import helper, kernel
-from postag.arrays import Floats, Ids, Offsets, Weights
+from postag.arrays import Floats, Ids, Mask, Offsets, Weights
 from postag.lattice.candidates import Candidates, room_for
 from postag.lattice.forward_backward import forward_backward
 from postag.lattice.viterbi import Graph
@@ -49,6 +49,7 @@ class Gold(NamedTuple):
     """What is annotated for each token, beside the values of each joint tag."""
 
     annotation: Ids
+    is_seen: Mask  # Whether the rest of the corpus has the word.
     table: Ids
 
 
@@ -83,7 +84,7 @@ def learn(
             n_own = drop_out(features[:N_OWN], settings, noise, active[token])
             add_features(model.rows, active[token, :n_own], scratch.row)
             scores = sums[score_tags(tags, given[0], scratch.row, sums)]
-            end = shortlist(tags, given[0], scores, lists, start)
+            end = shortlist(tags, given[0], gold.is_seen[first + token], scores, lists, start)
             right, end = _add_right_tag(tags, gold, given, scores, settings, lists, start, end)
             if end - start > 1:
                 context = active[token, n_own:]

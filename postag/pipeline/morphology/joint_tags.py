@@ -150,7 +150,10 @@ def _parts_of(row: Sequence[int], values: Sequence[Sequence[str]]) -> list[str]:
     )
     parts = ["\t".join([main, *others])]
     for layer, value in enumerate(others):
-        parts += [f"{layer}:{piece}" for piece in _SEPARATORS.split(value)]
+        pieces = _SEPARATORS.split(value)
+        parts += [f"{layer}:{piece}" for piece in pieces]
+        if "+" in value:  # These are morphemes in order, and it matters which are at the ends.
+            parts += [f"{layer}:{pieces[0]}+", f"{layer}:+{pieces[-1]}"]
     return list(dict.fromkeys(parts))
 
 

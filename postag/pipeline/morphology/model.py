@@ -104,7 +104,9 @@ class Morphology(PickledByArguments):
         types, firsts = number_types(batch.strings, [mains])
         words, mains = batch.strings.take(firsts), mains[firsts]
         text = Tokens.of(batch.sentence_starts, types, describe_all(self._classes, words), mains)
-        lists = shortlists(self._scorer, mains, self._numbers_of(text.own_keys(firsts, words)))
+        lists = shortlists(
+            self._scorer, mains, text.is_seen, self._numbers_of(text.own_keys(firsts, words))
+        )
         doubtful = np.flatnonzero((np.diff(lists.starts) > 1)[types])
         context = self._numbers_of(text.context_keys(doubtful))
         return best_tags(self._scorer, lists, types, context, text.sentence_starts)

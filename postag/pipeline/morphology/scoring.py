@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from postag._jit import LANES, helper, kernel
-from postag.arrays import Floats, Ids, Offsets, Weights
+from postag.arrays import Floats, Ids, Mask, Offsets, Weights
 from postag.lattice.candidates import Candidates, Pruning, choose, room_for
 from postag.lattice.viterbi import Graph, best_paths
 from postag.pipeline.morphology.tag_index import TagIndex, parts_of, score_tag, score_tags, tags_of
@@ -20,6 +20,9 @@ from postag.text.corpus import UNTAGGED
 from postag.text.keys import ABSENT
 
 SHORTLIST = Pruning(within=6.0, fewest=1, most=12)
+# Context chooses among many tags for a word such as "put", but seldom overturns the few best
+# guesses for a word that training never saw.
+UNSEEN_SHORTLIST = Pruning(within=3.0, fewest=1, most=4)
 WITHIN = 2.5  # Of the best, once the context is counted. Transitions seldom overturn more.
 WIDTH = SHORTLIST.most + 1  # Training adds the right tag to a shortlist that lacks it.
 
@@ -31,7 +34,7 @@ class Scorer(NamedTuple):
 
 
 @kernel
-def shortlists(scorer: Scorer, mains: Ids, features: Ids) -> Candidates:
+def shortlists(scorer: Scorer, mains: Ids, is_seen: Mask, features: Ids) -> Candidates:
     """The likely joint tags of words with these main tags and these features of their own."""
     n_tags = len(scorer.tags.tags)
     lists = room_for(len(mains) * WIDTH + n_tags, len(mains))
@@ -39,7 +42,7 @@ def shortlists(scorer: Scorer, mains: Ids, features: Ids) -> Candidates:
     for word, main in enumerate(mains):
         add_features(scorer.rows, features[word], row)
         scores, start = sums[score_tags(scorer.tags, main, row, sums)], lists.starts[word]
-        lists.starts[word + 1] = shortlist(scorer.tags, main, scores, lists, start)
+        lists.starts[word + 1] = shortlist(scorer.tags, main, is_seen[word], scores, lists, start)
     return lists
 
 
@@ -120,9 +123,13 @@ def add_features(rows: Rows, features: Ids, row: Weights) -> None:
 
 
 @helper
-def shortlist(tags: TagIndex, main: int, scores: Weights, lists: Candidates, start: int) -> int:
+def shortlist(
+    tags: TagIndex, main: int, is_seen: bool, scores: Weights, lists: Candidates, start: int
+) -> int:
     """Score each joint tag of a main tag. Write the best from `start`, and return their end."""
-    end = choose(scores, SHORTLIST, lists.tags, lists.scores, start)
+    end = choose(
+        scores, SHORTLIST if is_seen else UNSEEN_SHORTLIST, lists.tags, lists.scores, start
+    )
     for candidate in range(start, end):
         lists.tags[candidate] = tags.tags[tags_of(tags, main).start + lists.tags[candidate]]
     return end

@@ -21,11 +21,11 @@ from postag.text.corpus import UNTAGGED, Corpus
 from postag.text.keys import ABSENT, number_keys
 
 # Chosen on the development data of seven UD treebanks.
-SCHEDULE = Schedule(passes=6, rate=0.2, dropout=0.1)
+SCHEDULE = Schedule(passes=6, rate=0.25, dropout=0.1)
 CONTINUING = SCHEDULE._replace(rate=0.1)  # A lower rate forgets less of the old corpus.
-SMALLEST_GRADIENT = 0.1  # Skipping smaller ones spares most parts of unlikely tags a weight.
-FIRST_SUM = 1.0  # Of squared gradients. It keeps a rare feature's first step modest.
-SMALLEST_WEIGHT = 0.25  # Weights under this fraction of the rate change few tags, and are dropped.
+SMALLEST_GRADIENT = 0.05  # Skipping smaller ones spares most parts of unlikely tags a weight.
+FIRST_SUM = 2.0  # Of squared gradients. It keeps a rare feature's first step modest.
+SMALLEST_WEIGHT = 0.2  # Weights under this fraction of the rate change few tags, and are dropped.
 
 
 class JointTrainer(Trainer):
@@ -47,7 +47,7 @@ class JointTrainer(Trainer):
         taught = np.where((annotation[:, 1:] != NOT_ANNOTATED).any(axis=1), mains, UNTAGGED)
         super().__init__(starts, taught, features, distinct, start.widened(tags.n_columns))
         self._model.feature_sums[:] = self._model.transition_sums[:] = FIRST_SUM
-        self._tags, self._gold = tags.index, Gold(annotation, tags.table)
+        self._tags, self._gold = tags.index, Gold(annotation, text.is_seen, tags.table)
         self.word_counts = seen + WordCounts.of(corpus)
 
     def passes(self, schedule: Schedule) -> Iterator[None]:
