@@ -30,41 +30,62 @@ def choices_of(
     `is_own` marks each lemma that the dictionary has from the word itself. That count is left out,
     so that a word in training looks as an unseen one will.
     """
-    (n_words, n_layers), words, lemmas = tags.shape, forms[LOWER_CASE], proposals.lemmas
-    of_words = np.empty((n_words, N_SPELLING_FEATURES + n_layers), np.uint64)
-    of_proposals = np.empty((len(proposals.rules), N_PROPOSAL_FEATURES), np.uint64)
-    for word in range(n_words):
-        main, start, end = tags[word, 0], words.starts[word], words.ends[word]
-        length, capitals = min(end - start, LONGEST_LENGTH), n_forms(forms, word)
-        row = of_words[word]
-        row[0] = _key(0, main, _suffix(words, word, 1))
-        row[1] = _key(1, 0, _suffix(words, word, 2))
-        row[2] = _key(2, main, _suffix(words, word, 3))
-        row[3] = _key(3, 0, _suffix(words, word, 4))
-        row[4] = _key(4, 0, _suffix(words, word, 5))
-        row[5] = _key(5, 0, _prefix(words.data, start, end, 2))
-        row[6] = _key(6, 0, length)
-        row[7] = _key(7, 0, capitals)
-        for layer in range(n_layers):
-            row[N_SPELLING_FEATURES + layer] = _key(20 + layer, main, tags[word, layer])
+    choices = Choices(
+        proposals.starts,
+        proposals.rules,
+        np.empty((len(tags), N_SPELLING_FEATURES + tags.shape[1]), np.uint64),
+        np.empty((len(proposals.rules), N_PROPOSAL_FEATURES), np.uint64),
+    )
+    for word in range(len(tags)):
+        _describe_word(forms, tags, word, choices)
+        _describe_proposals(known, forms, tags, word, proposals, is_own, choices)
+    return choices
 
-        for proposal in range(proposals.starts[word], proposals.starts[word + 1]):
-            lemma, own = key_at(lemmas, proposal), int(is_own[proposal])
-            in_all = _n_words(known, lemma, own)
-            with_tag = _n_words(known, extend(lemma, main), own) if in_all else 0
-            rule, cut = proposals.rules[proposal], min(proposals.cuts[proposal], end - start)
-            case, row = capitals * len(forms) + proposals.cases[proposal], of_proposals[proposal]
-            row[0] = _key(10, min(rule, IDENTITY + 1), in_all * (MOST_WORDS + 1) + with_tag)
-            row[1] = _key(11, in_all > 0, min(size_of(lemmas, proposal), LONGEST_LENGTH))
-            row[2] = _key(12, in_all > 0, min(cut, LONGEST_LENGTH))
-            row[3] = _key(13, in_all > 0, rule)
-            row[4] = _key(14, main, _suffix(lemmas, proposal, 2))
-            row[5] = _key(15, main, _suffix(lemmas, proposal, 3))
-            row[6] = _key(16, main, _prefix(words.data, end - cut, end, 2))
-            row[7] = _key(17, case, main)
-            row[8] = _key(18, case, tags[word, n_layers - 1])
-            row[9] = _key(19, case, length)
-    return Choices(proposals.starts, proposals.rules, of_words, of_proposals)
+
+@helper
+def _describe_word(forms: Forms, tags: Keys, word: int, choices: Choices) -> None:
+    words, main, row = forms[LOWER_CASE], tags[word, 0], choices.word_features[word]
+    row[0] = _key(0, main, _suffix(words, word, 1))
+    row[1] = _key(1, 0, _suffix(words, word, 2))
+    row[2] = _key(2, main, _suffix(words, word, 3))
+    row[3] = _key(3, 0, _suffix(words, word, 4))
+    row[4] = _key(4, 0, _suffix(words, word, 5))
+    row[5] = _key(5, 0, _prefix(words.data, words.starts[word], words.ends[word], 2))
+    row[6] = _key(6, 0, min(size_of(words, word), LONGEST_LENGTH))
+    row[7] = _key(7, 0, n_forms(forms, word))
+    for layer in range(tags.shape[1]):
+        row[N_SPELLING_FEATURES + layer] = _key(20 + layer, main, tags[word, layer])
+
+
+@helper
+def _describe_proposals(
+    known: KnownLemmas,
+    forms: Forms,
+    tags: Keys,
+    word: int,
+    proposals: Proposals,
+    is_own: Mask,
+    choices: Choices,
+) -> None:
+    words, lemmas, main = forms[LOWER_CASE], proposals.lemmas, tags[word, 0]
+    end, length, capitals = words.ends[word], size_of(words, word), n_forms(forms, word)
+    for proposal in range(proposals.starts[word], proposals.starts[word + 1]):
+        lemma, own = key_at(lemmas, proposal), int(is_own[proposal])
+        in_all = _n_words(known, lemma, own)
+        with_tag = _n_words(known, extend(lemma, main), own) if in_all else 0
+        rule, cut = proposals.rules[proposal], min(proposals.cuts[proposal], length)
+        case = capitals * len(forms) + proposals.cases[proposal]
+        row = choices.proposal_features[proposal]
+        row[0] = _key(10, min(rule, IDENTITY + 1), in_all * (MOST_WORDS + 1) + with_tag)
+        row[1] = _key(11, in_all > 0, min(size_of(lemmas, proposal), LONGEST_LENGTH))
+        row[2] = _key(12, in_all > 0, min(cut, LONGEST_LENGTH))
+        row[3] = _key(13, in_all > 0, rule)
+        row[4] = _key(14, main, _suffix(lemmas, proposal, 2))
+        row[5] = _key(15, main, _suffix(lemmas, proposal, 3))
+        row[6] = _key(16, main, _prefix(words.data, end - cut, end, 2))
+        row[7] = _key(17, case, main)
+        row[8] = _key(18, case, tags[word, -1])
+        row[9] = _key(19, case, min(length, LONGEST_LENGTH))
 
 
 @helper

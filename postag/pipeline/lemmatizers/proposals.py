@@ -8,7 +8,14 @@ from postag._jit import helper, kernel
 from postag.arrays import Bytes, Ids, Mask, Offsets, read_only, starts_of
 from postag.pipeline.lemmatizers.casing import AS_WRITTEN, LOWER_CASE, TITLE_CASE, Forms
 from postag.pipeline.lemmatizers.known_lemmas import KnownLemmas
-from postag.pipeline.lemmatizers.rules import IDENTITY, RuleIndex, apply_rule, copy_string, size_of
+from postag.pipeline.lemmatizers.rules import (
+    IDENTITY,
+    RuleIndex,
+    apply_rule,
+    copy_string,
+    rules_that_cut,
+    size_of,
+)
 from postag.text.keys import ABSENT, find, key_of
 from postag.text.strings import Strings
 
@@ -17,6 +24,7 @@ BY_STEM = -1
 
 SHORTEST_STEM = 2  # In bytes.
 USUAL_PROPOSALS, USUAL_BYTES = 32, 16  # Room for each word and lemma. More is made if need be.
+_FULL = -1
 
 
 class Proposals(NamedTuple):
@@ -33,58 +41,80 @@ class Proposals(NamedTuple):
         return Proposals(starts, self.cases[kept], self.cuts[kept], self.rules[kept], lemmas)
 
 
+class _Room(NamedTuple):
+    """Proposal `p` has its lemma in `data[offsets[p]:offsets[p + 1]]`."""
+
+    cases: Ids
+    cuts: Ids
+    rules: Ids
+    offsets: Offsets
+    data: Bytes
+
+
 def propose(rules: RuleIndex, known: KnownLemmas, forms: Forms) -> Proposals:
     """Every lemma that is worth a score, for each word."""
-    starts, room = np.zeros(forms[0].size + 1, np.int64), USUAL_PROPOSALS * (forms[0].size + 1)
+    starts, size = np.zeros(forms[0].size + 1, np.int64), USUAL_PROPOSALS * (forms[0].size + 1)
     while True:
-        ways, offsets = np.empty((3, room), np.int32), np.empty(room + 1, np.int64)
-        data = np.empty(USUAL_BYTES * room, np.uint8)
-        if _propose(rules, known, forms, starts, ways, offsets, data):
-            size = starts[-1]
-            lemmas = Strings(read_only(data), offsets[:size], offsets[1 : size + 1])
-            return Proposals(starts, ways[0, :size], ways[1, :size], ways[2, :size], lemmas)
-        room *= 4
+        cases, cuts, used = np.empty((3, size), np.int32)
+        offsets, data = np.empty(size + 1, np.int64), np.empty(USUAL_BYTES * size, np.uint8)
+        if _propose(rules, known, forms, starts, _Room(cases, cuts, used, offsets, data)):
+            end = starts[-1]
+            lemmas = Strings(read_only(data), offsets[:end], offsets[1 : end + 1])
+            return Proposals(starts, cases[:end], cuts[:end], used[:end], lemmas)
+        size *= 4
 
 
 @kernel
 def _propose(
-    rules: RuleIndex,
-    known: KnownLemmas,
-    forms: Forms,
-    starts: Offsets,
-    ways: Ids,
-    offsets: Offsets,
-    out: Bytes,
+    rules: RuleIndex, known: KnownLemmas, forms: Forms, starts: Offsets, room: _Room
 ) -> bool:
-    """Fill in the proposals, with a case, a cut and a rule in `ways`. False if they need room."""
-    size = offsets[0] = 0
+    """Fill in `starts` and the proposals. False if they need more room."""
+    room.offsets[0] = 0
     for word in range(len(starts) - 1):
-        for case in range(n_forms(forms, word)):
-            data, start, end = forms[case].data, forms[case].starts[word], forms[case].ends[word]
-            for cut in range(end, max(end - rules.longest_affix, start) - 1, -1):
-                if cut < end and data[cut] & 0xC0 == 0x80:  # This is inside a character.
-                    continue
-                suffix = find(rules.affix_ids, key_of(data, cut, end))
-                first, last = rules.starts[suffix], rules.starts[suffix + 1]
-                for place in range(first, last if suffix != ABSENT else first):
-                    at, rule = offsets[size], rules.by_suffix[place]
-                    if size == ways.shape[1] or at + cut - start + 3 * rules.longest_affix > len(
-                        out
-                    ):
-                        return False
-                    offsets[size + 1] = apply_rule(rules, rule, data, start, cut, out, at)
-                    ways[0, size], ways[1, size], ways[2, size] = case, end - cut, rule
-                    size += offsets[size + 1] > at or rule == IDENTITY
-                if case == LOWER_CASE and start + SHORTEST_STEM <= cut < end:
-                    at, lemma = offsets[size], find(known.by_stem, key_of(data, start, cut))
-                    if lemma != ABSENT:
-                        if size == ways.shape[1] or at + size_of(known.lemmas, lemma) > len(out):
-                            return False
-                        offsets[size + 1] = copy_string(known.lemmas, lemma, out, at)
-                        ways[0, size], ways[1, size], ways[2, size] = case, end - cut, BY_STEM
-                        size += 1
-        starts[word + 1] = size
+        starts[word + 1] = _propose_for_word(rules, known, forms, word, room, starts[word])
+        if starts[word + 1] == _FULL:
+            return False
     return True
+
+
+@helper
+def _propose_for_word(
+    rules: RuleIndex, known: KnownLemmas, forms: Forms, word: int, room: _Room, size: int
+) -> int:
+    """Add to the `size` proposals so far. Return how many there are then, or `_FULL`."""
+    for case in range(n_forms(forms, word)):
+        data, start, end = forms[case].data, forms[case].starts[word], forms[case].ends[word]
+        longest_lemma = end - start + 3 * rules.longest_affix
+        for cut in range(end, max(end - rules.longest_affix, start) - 1, -1):
+            if cut < end and data[cut] & 0xC0 == 0x80:  # This is inside a character.
+                continue
+            for place in rules_that_cut(rules, key_of(data, cut, end)):
+                if not _has_room(room, size, longest_lemma):
+                    return _FULL
+                at, rule = room.offsets[size], rules.by_suffix[place]
+                done = apply_rule(rules, rule, data, start, cut, room.data, at)
+                if done > at or rule == IDENTITY:
+                    size = _add(room, size, case, end - cut, rule, done)
+            if case == LOWER_CASE and start + SHORTEST_STEM <= cut < end:
+                lemma = find(known.by_stem, key_of(data, start, cut))
+                if lemma != ABSENT:
+                    if not _has_room(room, size, size_of(known.lemmas, lemma)):
+                        return _FULL
+                    done = copy_string(known.lemmas, lemma, room.data, room.offsets[size])
+                    size = _add(room, size, case, end - cut, BY_STEM, done)
+    return size
+
+
+@helper
+def _has_room(room: _Room, size: int, n_bytes: int) -> bool:
+    return bool(size < len(room.rules) and room.offsets[size] + n_bytes <= len(room.data))
+
+
+@helper
+def _add(room: _Room, size: int, case: int, cut: int, rule: int, lemma_end: int) -> int:
+    room.cases[size], room.cuts[size], room.rules[size] = case, cut, rule
+    room.offsets[size + 1] = lemma_end
+    return size + 1
 
 
 @helper

@@ -10,7 +10,7 @@ from postag._jit import helper
 from postag.arrays import Bytes, Ids, Offsets, frozen_ids, grouped, require, require_indices
 from postag.frozen import PickledByArguments
 from postag.pipeline.lemmatizers.derivation import Edit
-from postag.text.keys import KeyTable
+from postag.text.keys import ABSENT, KeyTable, find
 from postag.text.strings import Strings
 from postag.text.vocabulary import Vocabulary, number_strings
 
@@ -59,6 +59,13 @@ class EditRules(PickledByArguments):
 
     def __repr__(self) -> str:
         return f"EditRules({len(self)} rules)"
+
+
+@helper
+def rules_that_cut(rules: RuleIndex, suffix: np.uint64) -> range:
+    """The places in `by_suffix` of the rules whose old suffix has this key."""
+    affix = find(rules.affix_ids, suffix)
+    return range(0) if affix == ABSENT else range(rules.starts[affix], rules.starts[affix + 1])
 
 
 @helper
