@@ -27,8 +27,8 @@ from postag.text.keys import ABSENT, KeyTable, find_all, keys_of, number_keys, t
 from postag.text.strings import Strings
 from postag.text.vocabulary import Vocabulary, number_strings
 
-NO_LAYER = np.uint64(0)
-"""In place of the key of a tag, if the corpus lacks that whole layer."""
+NO_TAG = np.uint64(0)
+"""In place of the key of a tag, if the word has none or the corpus lacks that layer."""
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -120,11 +120,13 @@ def tag_layers(corpus: Corpus, layers: Sequence[str]) -> list[str | None]:
 
 def tag_keys(corpus: Corpus, layers: Sequence[str], tokens: Offsets) -> Keys:
     """For each of these tokens, the key of its tag in each layer."""
-    keys = np.full((len(tokens), len(layers)), NO_LAYER)
+    keys = np.full((len(tokens), len(layers)), NO_TAG)
     for column, name in enumerate(tag_layers(corpus, layers)):
         if name is not None:
             layer = corpus.layer(name)
-            keys[:, column] = keys_of(Strings.of([*layer.values, ""]))[layer.ids[tokens]]
+            keys[:, column] = np.append(keys_of(Strings.of(layer.values)), NO_TAG)[
+                layer.ids[tokens]
+            ]
     return keys
 
 

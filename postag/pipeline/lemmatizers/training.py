@@ -7,7 +7,7 @@ import numpy as np
 from postag.arrays import Mask, Offsets, Weights, rows_of
 from postag.pipeline.lemmatizers.casing import forms_of
 from postag.pipeline.lemmatizers.derivation import commonest_edits
-from postag.pipeline.lemmatizers.dictionary import NO_LAYER, LemmaDictionary
+from postag.pipeline.lemmatizers.dictionary import NO_TAG, LemmaDictionary
 from postag.pipeline.lemmatizers.features import choices_of
 from postag.pipeline.lemmatizers.known_lemmas import KnownLemmas
 from postag.pipeline.lemmatizers.proposals import BY_STEM, Proposals, propose
@@ -45,7 +45,7 @@ def learn_weights(
 ) -> Weights:
     """Learn to choose each entry's lemma, as if the dictionary lacked it. A pass advances by 1."""
     forms, tags = forms_of(dictionary.entry_words), dictionary.tags.copy()
-    tags[::MAIN_TAG_ALONE, 1:] = NO_LAYER
+    tags[::MAIN_TAG_ALONE, 1:] = NO_TAG
     proposals = propose(rules.index, known, forms)
     entries = rows_of(proposals.starts)
     is_right = keys_of(proposals.lemmas) == keys_of(dictionary.entry_lemmas)[entries]

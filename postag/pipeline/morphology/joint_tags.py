@@ -21,6 +21,7 @@ from postag.arrays import (
 from postag.frozen import PickledByArguments
 from postag.pipeline.morphology.annotation import NOT_ANNOTATED, annotation_of
 from postag.pipeline.morphology.tag_index import TagIndex
+from postag.pipeline.word_types import number_rows
 from postag.text.corpus import UNTAGGED, Corpus
 from postag.text.layer import Layer
 
@@ -86,6 +87,14 @@ class JointTags(PickledByArguments):
         """For each word, a row like those of `table`, in which a value may be `NOT_ANNOTATED`."""
         return annotation_of(corpus, self.layers, self.values)
 
+    def settled_by(self, annotation: Ids) -> Ids:
+        """For each word, the one joint tag that fits its annotation, or `UNTAGGED` if several do."""
+        numbers, firsts = number_rows(list(annotation.T))
+        choices = (_fitting(self.table, row) for row in annotation[firsts])
+        return np.array([tags[0] if len(tags) == 1 else UNTAGGED for tags in choices], np.int32)[
+            numbers
+        ]
+
     def layers_of(self, tags: Ids) -> dict[str, Layer]:
         """The layers of words that have these joint tags."""
         return {
@@ -99,10 +108,9 @@ class JointTags(PickledByArguments):
         for name, known in zip((corpus.main, *self.layers), self.values, strict=True):
             found = corpus.layer(name).compacted().values if name in corpus.layers else ()
             values.append(tuple(dict.fromkeys([*known, *found])))
-        rows, counts = np.unique(
-            annotation_of(corpus, self.layers, values), return_counts=True, axis=0
-        )
-        new, counts = _new_joint_tags(self.table, rows, counts)
+        annotation = annotation_of(corpus, self.layers, values)
+        numbers, firsts = number_rows(list(annotation.T))
+        new, counts = _new_joint_tags(self.table, annotation[firsts], np.bincount(numbers))
         parts_of_new = [_parts_of(row, values) for row in new.tolist()]
         totals: Counter[str] = Counter()
         for parts, count in zip(parts_of_new, counts.tolist(), strict=True):
@@ -122,25 +130,30 @@ class JointTags(PickledByArguments):
         )
 
 
+def _fitting(table: Ids, row: Ids) -> Offsets:
+    """The joint tags that agree with all that a row of annotation says."""
+    alike = np.flatnonzero(table[:, 0] == row[0])
+    return alike[((table[alike] == row) | (row == NOT_ANNOTATED)).all(axis=1)]
+
+
 def _new_joint_tags(known: Ids, rows: Ids, counts: Offsets) -> tuple[Ids, Offsets]:
-    """The joint tags that must be added for each row of annotation to fit one, with counts.
+    """The joint tags to add so that each row of annotation fits one, and their rows' counts.
 
     A row that is open in some layer, and fits none, takes its main tag's commonest value there.
     """
-    table, added = np.vstack([known, rows]), list[int]()
-    for row in np.lexsort((-counts, (rows == NOT_ANNOTATED).sum(axis=1))).tolist():
-        tags, given = table[: len(known) + len(added)], rows[row] != NOT_ANNOTATED
-        tags = tags[tags[:, 0] == rows[row, 0]]
-        if (tags == rows[row])[:, given].all(axis=1).any():
+    seen, votes = np.vstack([known, rows]), np.append(np.ones(len(known)), counts)
+    table, size, added = seen.copy(), len(known), []
+    for row in np.lexsort((-counts, (rows == NOT_ANNOTATED).sum(axis=1))):  # The fullest first.
+        if len(_fitting(table[:size], rows[row])):
             continue
-        completed = rows[row].copy()
-        for layer in np.flatnonzero(~given):
-            alike = (rows[:, 0] == rows[row, 0]) & (rows[:, layer] != NOT_ANNOTATED)
-            totals = np.bincount(rows[alike, layer] - UNTAGGED, counts[alike], minlength=1)
-            completed[layer] = totals.argmax() + UNTAGGED
-        table[len(known) + len(added)] = completed
+        table[size] = rows[row]
+        for layer in np.flatnonzero(rows[row] == NOT_ANNOTATED):
+            alike = (seen[:, 0] == rows[row, 0]) & (seen[:, layer] != NOT_ANNOTATED)
+            totals = np.bincount(seen[alike, layer] - UNTAGGED, votes[alike], minlength=1)
+            table[size, layer] = totals.argmax() + UNTAGGED
         added.append(row)
-    return table[len(known) : len(known) + len(added)], counts[added]
+        size += 1
+    return table[len(known) : size], counts[added]
 
 
 def _parts_of(row: Sequence[int], values: Sequence[Sequence[str]]) -> list[str]:

@@ -66,11 +66,9 @@ class JointTrainer(Trainer):
 
 
 def _with_joint_tags(corpus: Corpus, annotation: Ids, tags: JointTags) -> Corpus:
-    """The corpus with a tag for each word that is fully annotated, to make ambiguity classes.
+    """The corpus with joint tags as its main layer, from which ambiguity classes are counted.
 
     Past the limit of a tagset, a rare joint tag shares its name with another.
     """
-    index = {tuple(row): number % MOST_TAGS for number, row in enumerate(tags.table.tolist())}
-    ids = [index.get(row, UNTAGGED) for row in zip(*annotation.T.tolist(), strict=True)]
-    names = list(map(str, range(min(len(tags), MOST_TAGS))))
-    return corpus.with_tags(np.array(ids, np.int32), names)
+    ids, names = tags.settled_by(annotation), list(map(str, range(min(len(tags), MOST_TAGS))))
+    return corpus.with_tags(np.where(ids > 0, ids % MOST_TAGS, UNTAGGED), names)
