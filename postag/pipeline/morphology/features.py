@@ -68,7 +68,7 @@ class Tokens(NamedTuple):
     @classmethod
     def of(cls, sentence_starts: Offsets, types: Ids, attributes: Keys, mains: Ids) -> "Tokens":
         """`attributes` are those of the CRF, and `mains` the main tags of the same words."""
-        # A main tag is shifted so that it cannot equal `OUTSIDE`.
+        # Main tags are doubled, so that none equals `OUTSIDE`.
         with_main = np.column_stack([attributes, mains.astype(np.uint64) << np.uint64(1)])
         return cls(np.array(sentence_starts), types, with_main)
 

@@ -67,6 +67,7 @@ def learn(
     scorer, n_columns = Scorer(tags, model.rows, model.transitions), model.rows.n_tags
     lists = room_for(LONGEST_PIECE * WIDTH + len(gold.table), LONGEST_PIECE)
     sums = np.empty(len(tags.nodes) + 1, np.float32)
+    # In this graph, a token's candidates are its parts, and their scores are their gradients.
     starts, columns, gradient = room_for(LONGEST_PIECE * n_columns, LONGEST_PIECE)
     parts = Graph(starts[:1], starts, columns, gradient, model.transitions, model.next_state)
     active = np.empty((LONGEST_PIECE, examples.features.shape[1] + 1), np.int32)
@@ -181,6 +182,7 @@ def _to_parts(
 def _to_pairs_of_parts(
     tags: TagIndex, lists: Candidates, by_step: Floats, length: int, steps: Floats
 ) -> None:
+    """Add the gradient of each step between two joint tags to every pair of their parts."""
     for token in range(1, length):
         for previous in range(lists.starts[token - 1], lists.starts[token]):
             for candidate in range(lists.starts[token], lists.starts[token + 1]):

@@ -10,6 +10,7 @@ import numpy as np
 
 from postag.arrays import (
     Ids,
+    Mask,
     Offsets,
     frozen_ids,
     frozen_offsets,
@@ -65,9 +66,9 @@ class JointTags(PickledByArguments):
 
     @classmethod
     def empty(cls, layers: Sequence[str]) -> "JointTags":
-        """Only the joint tag that has no values."""
-        width = len(layers) + 1
-        return cls(tuple(layers), ((),) * width, np.full((1, width), UNTAGGED), (), [0, 1], [0])
+        """Only the joint tag that has no values. Its one part is itself."""
+        table = np.full((1, len(layers) + 1), UNTAGGED)
+        return cls(tuple(layers), ((),) * table.size, table, ("",), [0, 1], [0])
 
     def __len__(self) -> int:
         return len(self.table)
@@ -88,7 +89,7 @@ class JointTags(PickledByArguments):
         return annotation_of(corpus, self.layers, self.values)
 
     def settled_by(self, annotation: Ids) -> Ids:
-        """For each word, the one joint tag that fits its annotation, or `UNTAGGED` if several do."""
+        """For each word, the one joint tag that fits its annotation, or else `UNTAGGED`."""
         numbers, firsts = number_rows(list(annotation.T))
         choices = (_fitting(self.table, row) for row in annotation[firsts])
         return np.array([tags[0] if len(tags) == 1 else UNTAGGED for tags in choices], np.int32)[
@@ -133,7 +134,8 @@ class JointTags(PickledByArguments):
 def _fitting(table: Ids, row: Ids) -> Offsets:
     """The joint tags that agree with all that a row of annotation says."""
     alike = np.flatnonzero(table[:, 0] == row[0])
-    return alike[((table[alike] == row) | (row == NOT_ANNOTATED)).all(axis=1)]
+    fits: Mask = ((table[alike] == row) | (row == NOT_ANNOTATED)).all(axis=1)
+    return alike[fits]
 
 
 def _new_joint_tags(known: Ids, rows: Ids, counts: Offsets) -> tuple[Ids, Offsets]:

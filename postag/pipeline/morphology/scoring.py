@@ -3,7 +3,7 @@
     score(joint tag) = sum over its parts p, and the token's features f, of weight(f, p)
     score(step from one joint tag to the next) = sum over their parts p, q of transition(p, q)
 
-A word's own features make a shortlist. Its context rescores that, and Viterbi has the last word.
+A word's own features make a shortlist. Its context rescores that, and Viterbi picks the best path.
 """
 
 from typing import NamedTuple
@@ -19,11 +19,12 @@ from postag.taggers.crf.rows import Rows, add_row, address_of
 from postag.text.corpus import UNTAGGED
 from postag.text.keys import ABSENT
 
+# Chosen on the development data of seven UD treebanks.
 SHORTLIST = Pruning(within=6.0, fewest=1, most=12)
 # Context chooses among many tags for a word such as "put", but seldom overturns the few best
 # guesses for a word that training never saw.
 UNSEEN_SHORTLIST = Pruning(within=3.0, fewest=1, most=4)
-WITHIN = 2.5  # Of the best, once the context is counted. Transitions seldom overturn more.
+WITHIN = 2.5  # Transitions seldom overturn a larger lead, once the context is counted.
 WIDTH = SHORTLIST.most + 1  # Training adds the right tag to a shortlist that lacks it.
 
 
@@ -54,7 +55,22 @@ def best_tags(
 
     `features` has the context of each token whose shortlist is longer than one.
     """
-    kept, row, doubtful = room_for(len(words) * WIDTH, len(words)), new_row(scorer.rows), 0
+    kept = room_for(len(words) * WIDTH, len(words))
+    _add_context(scorer, lists, words, features, new_row(scorer.rows), kept)
+    tags = np.empty(len(words), np.int32)
+    for sentence in range(len(sentence_starts) - 1):
+        first, last = sentence_starts[sentence], sentence_starts[sentence + 1]
+        for token, rank in enumerate(best_paths(graph_of(scorer, kept, first, last), np.inf)):
+            tags[first + token] = kept.tags[kept.starts[first + token] + rank]
+    return tags
+
+
+@helper
+def _add_context(
+    scorer: Scorer, lists: Candidates, words: Ids, features: Ids, row: Weights, kept: Candidates
+) -> None:
+    """Copy each token's shortlist to `kept`, and rescore it if it leaves a choice."""
+    doubtful = 0
     for token, word in enumerate(words):
         start = end = kept.starts[token]
         for candidate in range(lists.starts[word], lists.starts[word + 1]):
@@ -66,13 +82,6 @@ def best_tags(
             doubtful += 1
         kept.starts[token + 1] = end
 
-    tags = np.empty(len(words), np.int32)
-    for sentence in range(len(sentence_starts) - 1):
-        first, last = sentence_starts[sentence], sentence_starts[sentence + 1]
-        for token, rank in enumerate(best_paths(graph_of(scorer, kept, first, last), np.inf)):
-            tags[first + token] = kept.tags[kept.starts[first + token] + rank]
-    return tags
-
 
 @kernel
 def graph_of(scorer: Scorer, lists: Candidates, first: int, last: int) -> Graph:
@@ -81,23 +90,35 @@ def graph_of(scorer: Scorer, lists: Candidates, first: int, last: int) -> Graph:
     Its tags are ranks in a token's shortlist, and each candidate is a state of its own.
     """
     offset, end = lists.starts[first], lists.starts[last]
-    starts, tags = lists.starts[first : last + 1] - offset, lists.tags[offset:end]
-    ranks = np.empty(len(tags), np.int32)
-    transitions = np.zeros((state_of(len(tags)), WIDTH + 1))
-    next_state = np.empty(transitions.shape, np.int32)
-    for token in range(last - first):
+    sentence_starts, n_states = np.zeros(2, np.int64), state_of(end - offset)
+    sentence_starts[1] = last - first
+    graph = Graph(
+        sentence_starts,
+        lists.starts[first : last + 1] - offset,
+        np.empty(end - offset, np.int32),
+        lists.scores[offset:end],
+        np.zeros((n_states, WIDTH + 1)),
+        np.empty((n_states, WIDTH + 1), np.int32),
+    )
+    _link(scorer, lists.tags[offset:end], graph)
+    return graph
+
+
+@helper
+def _link(scorer: Scorer, tags: Ids, graph: Graph) -> None:
+    """Fill in the ranks and the steps of a sentence whose candidates are these joint tags."""
+    starts = graph.candidate_starts
+    for token in range(len(starts) - 1):
         before = range(starts[token - 1], starts[token]) if token else range(-1, 0)
+        # A step that every path takes needs no score.
         has_choice = token > 0 and starts[token + 1] - starts[token - 1] > 2
         for candidate in range(starts[token], starts[token + 1]):
-            ranks[candidate] = rank = candidate - starts[token]
+            graph.tags[candidate] = rank = candidate - starts[token]
             for previous in before:
-                next_state[state_of(previous), rank] = state_of(candidate)
+                graph.next_state[state_of(previous), rank] = state_of(candidate)
                 if has_choice:
                     step = _step_score(scorer, tags[previous], tags[candidate])
-                    transitions[state_of(previous), rank] = step
-    sentence_starts = np.zeros(2, np.int64)
-    sentence_starts[1] = last - first
-    return Graph(sentence_starts, starts, ranks, lists.scores[offset:end], transitions, next_state)
+                    graph.transitions[state_of(previous), rank] = step
 
 
 @helper
@@ -126,10 +147,9 @@ def add_features(rows: Rows, features: Ids, row: Weights) -> None:
 def shortlist(
     tags: TagIndex, main: int, is_seen: bool, scores: Weights, lists: Candidates, start: int
 ) -> int:
-    """Score each joint tag of a main tag. Write the best from `start`, and return their end."""
-    end = choose(
-        scores, SHORTLIST if is_seen else UNSEEN_SHORTLIST, lists.tags, lists.scores, start
-    )
+    """Write the best joint tags from `start`, and return their end. `scores` follows `tags_of`."""
+    pruning = SHORTLIST if is_seen else UNSEEN_SHORTLIST
+    end = choose(scores, pruning, lists.tags, lists.scores, start)
     for candidate in range(start, end):
         lists.tags[candidate] = tags.tags[tags_of(tags, main).start + lists.tags[candidate]]
     return end
