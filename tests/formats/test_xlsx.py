@@ -17,7 +17,15 @@ def test_a_new_workbook_holds_text_and_no_formula(tmp_path):
 
 def test_tagging_a_workbook_keeps_its_numbers_formulas_styles_and_sheets(tmp_path, toy):
     book = openpyxl.Workbook()
-    rows = [["Field notes"], [], ["Word", "count"], ["the", 1.5], ["dog", "=B4*2"], [], [12, True]]
+    rows = [
+        ["Field notes"],
+        [],
+        ["Word", "count", "tag"],
+        ["the", 1.5],
+        ["dog", "=B4*2"],
+        [],
+        [12, True],
+    ]
     for row in rows:
         book.active.append(row)
     book.active["A4"].font = openpyxl.styles.Font(bold=True)

@@ -12,7 +12,6 @@ from postag.errors import InputError, OptionError, PluginError
 from postag.pipeline.lemmatizers import edit_rules
 from postag.pipeline.lemmatizers.base import Lemmatizer, lemmatizers
 from postag.pipeline.lemmatizers.casing import forms_of, lowered
-from postag.pipeline.lemmatizers.conformance import check_lemmatizer
 from postag.pipeline.lemmatizers.derivation import Edit, commonest_edits
 from postag.pipeline.lemmatizers.dictionary import LemmaDictionary
 from postag.pipeline.lemmatizers.edit_rules import EditRuleLemmatizer
@@ -20,7 +19,7 @@ from postag.pipeline.lemmatizers.known_lemmas import KnownLemmas
 from postag.pipeline.lemmatizers.proposals import BY_STEM, propose
 from postag.pipeline.lemmatizers.ranking import MARGIN, Choices, best_proposals, learn
 from postag.pipeline.lemmatizers.rules import EditRules
-from postag.testing import ConformanceError
+from postag.testing import ConformanceError, check_lemmatizer
 from postag.text.corpus import Corpus
 from postag.text.strings import Strings
 

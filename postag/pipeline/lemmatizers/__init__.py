@@ -1,1 +1,1 @@
-"""Lemmatizers: the interface, its conformance check, and the learned default."""
+"""Lemmatizers: the interface, and the learned default."""

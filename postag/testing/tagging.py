@@ -1,34 +1,23 @@
-"""Checks that a tagger, a smoother or a decoder keeps its contract. They need no test runner."""
+"""Checks that a tagger, a smoother or a decoder keeps its contract."""
 
 import copy
-import pickle
-import sys
 import unicodedata
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 from functools import partial
 from itertools import cycle, pairwise, product
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any, TypeVar
+from typing import Any
 
 import attrs
 import numpy as np
 
-from postag import storage
 from postag.arrays import frozen_ids, require, starts_of
 from postag.decoders.base import Decoder, decoders
-from postag.errors import PluginError
 from postag.lattice import Candidates, Lattice, Transitions
-from postag.registry import Registry
 from postag.smoothers.base import Counts, Smoother, checked_smooth, smoothers
 from postag.taggers.base import LatticeTagger, Tagger, taggers
 from postag.taggers.hmm.tagger import HMMTagger
+from postag.testing.rules import check_copies, checking, same
 from postag.text.corpus import Corpus, TaggedSentences
-
-__all__ = ["ConformanceError", "check_decoder", "check_smoother", "check_tagger"]
-
-Plugin = TypeVar("Plugin")
 
 _CORPUS = [
     [(word, tag) for word, tag in (token.split("/") for token in sentence.split())]
@@ -53,15 +42,11 @@ _SENTENCES = [
 ]
 
 
-class ConformanceError(PluginError, AssertionError):
-    """A failed check. The message names the plug-in and the rule that it broke."""
-
-
 def check_tagger(tagger: type[Tagger] | Tagger, **options: Any) -> None:
     """Check a trained tagger, or a class and its `train` with these options."""
     if isinstance(tagger, type):
         tagger = _checked_training(tagger, options)
-    rule = partial(_rule, tagger)
+    rule = partial(checking, tagger)
     with rule("be a Tagger whose tagset is a tuple of different strings"):
         tagset = tagger.tagset
         strings = isinstance(tagset, tuple) and all(isinstance(tag, str) for tag in tagset)
@@ -69,16 +54,16 @@ def check_tagger(tagger: type[Tagger] | Tagger, **options: Any) -> None:
     with rule("give one tag a word, unseen and empty words included"):
         alone = [tagger.tag(words) for words in _SENTENCES]
     with rule("give the same tags every time"):
-        _same([tagger.tag(words) for words in _SENTENCES[::-1]], alone[::-1])
+        same([tagger.tag(words) for words in _SENTENCES[::-1]], alone[::-1])
     with rule("tag a sentence the same way whatever else is in the batch"):
-        _same(tagger.tag_many(_SENTENCES), alone)
-        _same(list(tagger.tag_stream(iter(_SENTENCES[::-1]), workers=2)), alone[::-1])
+        same(tagger.tag_many(_SENTENCES), alone)
+        same(list(tagger.tag_stream(iter(_SENTENCES[::-1]), workers=2)), alone[::-1])
     with rule("take the NFC and NFD spellings of a word for one word"):
         decomposed = [[unicodedata.normalize("NFD", word) for word in s] for s in _SENTENCES]
-        _same(tagger.tag_many(decomposed), alone)
+        same(tagger.tag_many(decomposed), alone)
     if isinstance(tagger, LatticeTagger):
         _check_queries(tagger)
-    _check_copies(tagger, taggers, lambda other: other.tag_many(_SENTENCES))
+    check_copies(tagger, taggers, lambda other: other.tag_many(_SENTENCES))
 
 
 def check_smoother(smoother: type[Smoother] | Smoother) -> None:
@@ -97,23 +82,23 @@ def check_smoother(smoother: type[Smoother] | Smoother) -> None:
         "two levels of backoff": Counts([[5, 0, 0], [0, 1, 0]], bigrams, frozen_ids([0, 2])),
     }
     for case, counts in cases.items():
-        with _rule(checked, f"give one distribution a row for {case}"):
+        with checking(checked, f"give one distribution a row for {case}"):
             checked_smooth(checked, counts)
 
     def results(other: Smoother) -> object:
         return [checked_smooth(other, counts).tolist() for counts in cases.values()]
 
-    with _rule(checked, "give the same result every time"):
-        _same(results(checked), results(checked))
-    with _rule(checked, "work in an HMM"):
+    with checking(checked, "give the same result every time"):
+        same(results(checked), results(checked))
+    with checking(checked, "work in an HMM"):
         HMMTagger.train(_CORPUS, smoother=checked).tag_many(_SENTENCES)
-    _check_copies(checked, smoothers, results)
+    check_copies(checked, smoothers, results)
 
 
 def check_decoder(decoder: type[Decoder] | Decoder, *, exact: bool = False) -> None:
     """Check a decoder, or a class with its default options. If `exact`, it must find best paths."""
     checked = decoder() if isinstance(decoder, type) else decoder
-    rule, lattices = partial(_rule, checked), list(_lattices())
+    rule, lattices = partial(checking, checked), list(_lattices())
 
     def results(other: Decoder) -> list[list[int]]:
         return [_path(other, lattice) for lattice in lattices]
@@ -121,23 +106,23 @@ def check_decoder(decoder: type[Decoder] | Decoder, *, exact: bool = False) -> N
     with rule("choose one candidate a token, with empty sentences and impossible steps too"):
         paths = results(checked)
     with rule("give the same tags every time"):
-        _same(results(checked), paths)
+        same(results(checked), paths)
     with rule("decode a sentence the same way whatever else is in the lattice"):
         for lattice, path in zip(lattices, paths, strict=True):
-            _same([tag for part in _sentences(lattice) for tag in _path(checked, part)], path)
+            same([tag for part in _sentences(lattice) for tag in _path(checked, part)], path)
     with rule("choose a tag that is far ahead of the others"):
         obvious = Candidates.of_table(100 * np.eye(3)[[1, 2, 0, 1]])
-        _same(_path(checked, Lattice(starts_of([4]), obvious, Transitions.flat(3))), [1, 2, 0, 1])
+        same(_path(checked, Lattice(starts_of([4]), obvious, Transitions.flat(3))), [1, 2, 0, 1])
     with rule("find the best path"):
         for part in (part for lattice in lattices if exact for part in _sentences(lattice)):
             best = max(part.path_scores(path)[0] for path in product(*next(part.sentences())))
             found = part.path_scores(_path(checked, part))[0]
             require(found >= best - 1e-6, f"its path scores {found:g} and the best {best:g}")
-    _check_copies(checked, decoders, results)
+    check_copies(checked, decoders, results)
 
 
 def _checked_training(cls: type[Tagger], options: dict[str, Any]) -> Tagger:
-    rule, sentences = partial(_rule, cls), _corpus_for(cls)
+    rule, sentences = partial(checking, cls), _corpus_for(cls)
 
     def train(corpus: TaggedSentences) -> Tagger:
         return cls.train(corpus, **options)
@@ -150,12 +135,12 @@ def _checked_training(cls: type[Tagger], options: dict[str, Any]) -> Tagger:
     with rule("give one tag a word, unseen and empty words included"):
         expected = tagger.tag_many(_SENTENCES)
     with rule("learn the same again from a Corpus, and from sentences that can be read only once"):
-        _same(train(Corpus.of(sentences)).tag_many(_SENTENCES), expected)
-        _same(train(iter(sentences)).tag_many(_SENTENCES), expected)
+        same(train(Corpus.of(sentences)).tag_many(_SENTENCES), expected)
+        same(train(iter(sentences)).tag_many(_SENTENCES), expected)
     with rule("train on a single word"):
         train([sentences[-1]]).tag(["hello", "there"])
     with rule("stay as it is when another tagger is trained"):
-        _same(tagger.tag_many(_SENTENCES), expected)
+        same(tagger.tag_many(_SENTENCES), expected)
     return tagger
 
 
@@ -171,33 +156,17 @@ def _corpus_for(cls: type[Tagger]) -> list[list[tuple[str, str]]]:
 
 def _check_queries(tagger: LatticeTagger) -> None:
     for words in (words[:6] for words in _SENTENCES if words):
-        with _rule(tagger, "give marginals that sum to 1 for each word"):
+        with checking(tagger, "give marginals that sum to 1 for each word"):
             totals = [sum(column.values()) for column in tagger.marginals(words)]
             require(np.allclose(totals, 1, atol=1e-4), f"for {words} the sums are {totals}")
-        with _rule(tagger, "list different paths, the most probable first"):
+        with checking(tagger, "list different paths, the most probable first"):
             paths, shares = zip(*tagger.n_best(words, 4), strict=True)
             require(len(set(map(tuple, paths))) == len(paths), f"it listed {paths}")
             falling = all(a >= b - 1e-9 for a, b in pairwise(shares))
             require(falling and sum(shares) < 1 + 1e-4, f"their probabilities are {shares}")
-        with _rule(tagger, "keep a fixed tag"):
+        with checking(tagger, "keep a fixed tag"):
             for tag in tagger.tagset[:5]:
-                _same(tagger.tag(words, fixed={0: tag})[0], tag)
-
-
-def _check_copies(
-    plugin: Plugin, registry: Registry[Any], results: Callable[[Plugin], object]
-) -> None:
-    """A copy must act like the original: by pickle, and by a model file if it is registered."""
-    cls, expected = type(plugin), results(plugin)
-    with _rule(plugin, "survive pickling, as process pools need"):
-        # Pickle cannot name a class that was defined in a function; deepcopy takes the same steps.
-        named = getattr(sys.modules.get(cls.__module__), cls.__qualname__, None) is cls
-        twin = pickle.loads(pickle.dumps(plugin)) if named else copy.deepcopy(plugin)
-        _same(results(twin), expected)
-    if registry.name_of(cls) is not None:
-        with _rule(plugin, "survive a model file"), TemporaryDirectory() as folder:
-            storage.save(plugin, Path(folder, "model.postag"))
-            _same(results(storage.load(Path(folder, "model.postag"), cls)), expected)
+                same(tagger.tag(words, fixed={0: tag})[0], tag)
 
 
 def _lattices() -> Iterator[Lattice]:
@@ -231,23 +200,3 @@ def _path(decoder: Decoder, lattice: Lattice) -> list[int]:
     for tag, column in zip(path, columns, strict=True):
         require(tag in column, f"it chose {tag} where the candidates are {sorted(column)}")
     return path
-
-
-def _same(found: object, expected: object) -> None:
-    while found != expected and isinstance(found, list) and isinstance(expected, list):
-        differences = (pair for pair in zip(found, expected, strict=False) if pair[0] != pair[1])
-        if (first := next(differences, None)) is None:
-            break
-        found, expected = first
-    require(found == expected, f"it gave {found!r:.80} in place of {expected!r:.80}")
-
-
-@contextmanager
-def _rule(plugin: object, rule: str) -> Iterator[None]:
-    """Turn whatever goes wrong in the block into a breach of this rule."""
-    try:
-        yield
-    except Exception as error:
-        name = (plugin if isinstance(plugin, type) else type(plugin)).__name__
-        plain = type(error) in (ValueError, PluginError)
-        raise ConformanceError(f"{name} must {rule}: {error if plain else repr(error)}") from error
