@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterator
-from statistics import mode
 
 from postag.errors import OutputError
 from postag.files import FilePath
@@ -17,6 +16,7 @@ from postag.formats.tables.headers import (
     is_id,
     names_words,
     plain,
+    usual_width,
 )
 from postag.formats.word_lines import is_markup
 from postag.text.tagsets import FAMILIAR_TAGS, UNIVERSAL_TAGS, are_labels, mostly
@@ -176,7 +176,7 @@ def _as_table(lines: list[str], tagset: Collection[str] | None) -> dict[str, boo
     known = FAMILIAR_TAGS.union(tagset or ())
     for separator, name in (("\t", "tsv"), (",", "csv"), (";", "csv"), (None, "conll")):
         rows = [line.split(separator) for line in lines if not line.startswith("# ")]
-        width, is_tabbed = mode(map(len, rows or [[]])), separator == "\t"
+        width, is_tabbed = usual_width(rows), separator == "\t"
         is_even = sum(len(row) == width > 1 for row in rows) > 0.8 * len(rows)
         if is_even and (is_tabbed or len(rows) > 1):
             columns = [column_of(rows, column) for column in range(width)]

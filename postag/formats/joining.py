@@ -1,6 +1,6 @@
 """Output put together from columns of strings, with no Python object for a token."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -19,6 +19,7 @@ def join_words(
 
     `after` has the text that ends each sentence, in the place of its last word's last separator.
     """
+    columns = list(_merged(columns))
     if isinstance(after, str):
         after = Strings.of([after]).take(np.zeros(len(sentence_starts) - 1, np.int64))
     buffers = {id(strings.data): strings.data for strings, _ in [*columns, (after, "")]}
@@ -39,15 +40,29 @@ def spelled(column: Column) -> Strings:
     return Strings.of([*column.values, NO_VALUE]).take(column.ids)
 
 
+def _merged(columns: Sequence[tuple[Strings, str]]) -> Iterator[tuple[Strings, str]]:
+    """The same columns, with those that a reader found side by side in one text as one."""
+    (left, mark), *others = columns
+    for right, following in others:
+        gap = left.data[left.ends[0] : right.starts[0]] if left.size else left.data
+        is_beside = left.data is right.data and gap[:2].tobytes() == mark.encode()
+        if is_beside and (right.starts - left.ends == len(mark)).all():
+            right = Strings(left.data, left.starts, right.ends)
+        else:
+            yield left, mark
+        left, mark = right, following
+    yield left, mark
+
+
 @kernel
 def _join(
     source: Bytes, starts: Offsets, ends: Offsets, layout: Offsets, bounds: Offsets, tails: Offsets
 ) -> Bytes:
     """A row of `layout` is a column's shift in `source`, and its separator's size and byte."""
-    room = 16
-    for column in range(len(layout)):
-        for word in range(starts.shape[1]):
-            room += ends[column, word] - starts[column, word] + 1
+    room = 16 + starts.size
+    for column in range(np.uint64(len(layout))):
+        for word in range(np.uint64(starts.shape[1])):
+            room += ends[column, word] - starts[column, word]
     for sentence in range(tails.shape[1]):
         room += tails[1, sentence] - tails[0, sentence]
     target, size = np.empty(room, np.uint8), 0

@@ -5,7 +5,6 @@ from codecs import BOM_UTF8
 from postag.errors import InputError
 from postag.files import FilePath
 from postag.formats.base import formats, items_of
-from postag.formats.builtin.delimited import CsvFormat, delimiter_of
 from postag.formats.chunk import Chunk
 from postag.formats.sources import BLOCK_SIZE, extension_of, shown
 from postag.formats.tables.headers import (
@@ -26,6 +25,8 @@ def read_lexicon(path: FilePath, encoding: str | None = None) -> dict[str, list[
 
     A tab ends a word that has spaces. Under a header, only the tags' columns count.
     """
+    from postag.formats.builtin.delimited import CsvFormat, delimiter_of
+
     format = formats[extension_of(path) if extension_of(path) in ("csv", "xlsx") else "tsv"]
     data = b"".join(format.blocks(path, encoding, BLOCK_SIZE)).removeprefix(BOM_UTF8)
     chunk = Chunk(data, shown(path))

@@ -20,8 +20,6 @@ from postag.text.corpus import Corpus
 if TYPE_CHECKING:
     from postag.tokenizers.base import Tokenizer
 
-_WHOLE_FILE_BLOCK = 1 << 24
-
 
 class Piece(NamedTuple):
     """A chunk, and the format that reads it."""
@@ -83,7 +81,7 @@ class Reader:
         """All the tagged sentences of some files."""
         parts = []
         for path in expand(paths):
-            blocks = list(self._blocks(path, _WHOLE_FILE_BLOCK))
+            blocks = list(self._blocks(path, BLOCK_SIZE))
             data = b"".join(block for block in blocks if block is not codecs.BOM_UTF8)
             chunk = Chunk(data, shown(path), has_bom=codecs.BOM_UTF8 in blocks[:1])
             [format] = attrs.evolve(self, tagset=None)._formats_of(chunk)

@@ -87,6 +87,17 @@ class Lattice:
             raise ValueError("a candidate's score is NaN or too large, or a token has a tag twice")
 
     @classmethod
+    def _unchecked(
+        cls, batch: Batch, candidates: Candidates, transitions: Transitions
+    ) -> "Lattice":
+        """For candidates that a built-in kernel has made from a model, which was itself checked."""
+        lattice = object.__new__(cls)
+        values = frozen_offsets(batch.sentence_starts), candidates.frozen(), transitions
+        for field, value in zip(attrs.fields(cls), values, strict=True):
+            object.__setattr__(lattice, field.name, value)
+        return lattice
+
+    @classmethod
     def of_table(
         cls, batch: Batch, scores: ArrayLike, transitions: Transitions | None = None
     ) -> "Lattice":

@@ -12,7 +12,7 @@ from postag.formats.reading import Reader
 from postag.taggers.base import Tagger
 from postag.taggers.layered import LayeredTagger, layers_of
 from postag.taggers.target import check_replaceable, gold_layer, refusal, target_layer
-from postag.text.corpus import CONFIDENCE, Corpus
+from postag.text.corpus import CONFIDENCE, UPOS, XPOS, Corpus
 from postag.text.layer import UNTAGGED, Layer
 
 _is_probability = re.compile(r"0[.,]\d+|[01]([.,]0*)?").fullmatch
@@ -69,7 +69,8 @@ class FileLayers:
             is_new = not head.n_tokens or plan._unannotated(head).any()
             fit = (n for n in others if n in head.layers or (is_new and writer.new_layer(n, head)))
             others = list(fit) if has_room else []
-        return attrs.evolve(plan, others=tuple(others), is_checked=not is_chosen)
+        is_declared = target in (UPOS, XPOS) and target in head.layers
+        return attrs.evolve(plan, others=tuple(others), is_checked=not (is_chosen or is_declared))
 
     def __call__(self, corpus: Corpus) -> Corpus:
         has_target = set(self.target.split("+")) <= set(corpus.layers)

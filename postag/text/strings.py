@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from postag._jit import kernel
+from postag._jit import eight_bytes, kernel
 from postag.arrays import Bytes, Offsets, read_only, starts_of
 
 SEPARATOR = "\0"
@@ -65,8 +65,10 @@ class Strings(NamedTuple):
         return decode(self.data[self.starts[index] : self.ends[index]])
 
     def take(self, indices: ArrayLike | slice) -> "Strings":
-        chosen = indices if isinstance(indices, slice) else np.asarray(indices, np.int64)
-        return Strings(self.data, self.starts[chosen], self.ends[chosen])
+        if isinstance(indices, slice):
+            return Strings(self.data, self.starts[indices], self.ends[indices])
+        chosen = np.asarray(indices, np.int64)
+        return Strings(self.data, self.starts.take(chosen), self.ends.take(chosen))
 
     def packed(self) -> "Strings":
         """A copy in a buffer of its own, with `SEPARATOR` after each string."""
@@ -158,22 +160,16 @@ def _find_doubtful(strings: Strings, doubtful: Offsets) -> int:
     """List the strings that have a character from U+0300 up, and count them."""
     data, starts, ends = strings
     found = 0
-    for first in range(0, len(starts), 16):
-        last = min(first + 16, len(starts))
-        low, high = len(data), 0
-        for index in range(first, last):
-            low, high = min(low, starts[index]), max(high, ends[index])
-        # Neighbours usually lie close together, and one vectorised pass clears them all.
-        if high - low <= 512:
-            highest = np.uint8(0)
-            for position in range(np.uint64(low), np.uint64(high)):
-                highest = max(highest, data[position])
-            if highest < FIRST_COMBINING_BYTE:
+    for index in range(len(starts)):
+        start, end = starts[index], ends[index]
+        # Most words are short and in ASCII, which their first and last 8 bytes show at once.
+        if (end - start <= 16) & (end >= 8) & (start + 8 <= len(data)):
+            bits = eight_bytes(data, start) | eight_bytes(data, end - 8)
+            if not bits & np.uint64(0x8080808080808080):
                 continue
-        for index in range(first, last):
-            for position in range(starts[index], ends[index]):
-                if data[position] >= FIRST_COMBINING_BYTE:
-                    doubtful[found] = index
-                    found += 1
-                    break
+        for position in range(start, end):
+            if data[position] >= FIRST_COMBINING_BYTE:
+                doubtful[found] = index
+                found += 1
+                break
     return found

@@ -44,7 +44,7 @@ class ConlluFormat(Format):
     """Universal Dependencies' ten columns. Layers that have no column go to MISC."""
 
     sentence_end = b"\n\n"
-    chunk_size = 1 << 19
+    chunk_size = 1 << 20
     holds = frozenset({"tags", "layers", "confidences"})
     is_open_ended: ClassVar[bool] = False
 

@@ -106,13 +106,13 @@ def _scan(found: WordLines, shape: Shape) -> tuple[int, int, int]:
 def _split_line(data: Bytes, start: int, tabs: Offsets) -> tuple[int, int]:
     """Fill in the borders of the fields. Return the end of the line, and its number of fields."""
     tabs[0] = start - 1
-    position, n_fields, last = start, 1, len(tabs) - 1
+    position, n_fields, last = start, np.uint64(1), np.uint64(len(tabs) - 1)
     while position < len(data) and data[np.uint64(position)] != _LINE_END:
-        tabs[np.uint64(min(n_fields, last))] = position  # Storing at every byte spares a branch.
-        n_fields += data[np.uint64(position)] == _TAB
+        tabs[min(n_fields, last)] = position  # Storing at every byte spares a branch.
+        n_fields += np.uint64(data[np.uint64(position)] == _TAB)
         position += 1
     tabs[last] = position
-    return position, n_fields
+    return position, int(np.int64(n_fields))
 
 
 @helper

@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 import attrs
 import numpy as np
 
-from postag._jit import kernel
+from postag._jit import eight_bytes, kernel
 from postag.arrays import Offsets, rows_of
 from postag.formats.base import WHITE_SPACE, Format, is_tag_without
 from postag.formats.builtin.tokens import split_lines, write_lines
@@ -21,7 +21,10 @@ from postag.text.strings import Strings
 
 SOUND_ITEMS_A_FLAW = 100  # MASC's worst file has one flaw in a few hundred items.
 
-_MARKUP_LINE = re.compile(rf"^[ \t]*{MARKUP}[ \t]*$".encode(), re.MULTILINE)
+_ONES, _LOW_BITS = np.uint64(0x0101010101010101), np.uint64(0x7F7F7F7F7F7F7F7F)
+
+# A pattern that starts with "<" is found many times faster than one that starts with "^".
+_MARKUP_AT_LINE_END = re.compile(rf"{MARKUP}[ \t]*$".encode(), re.MULTILINE)
 
 
 @attrs.frozen(kw_only=True)
@@ -157,10 +160,13 @@ class UnderscoreFormat(SlashFormat):
 
 def _without_markup(chunk: Chunk) -> Chunk:
     """The chunk with spaces for its lines of markup: the same object if it has none."""
-    data, found = chunk.data, 0
-    if b"<" in data:
-        data, found = _MARKUP_LINE.subn(lambda line: b" " * len(line[0]), data)
-    return chunk._replace(data=data) if found else chunk
+    data, blanked = chunk.data, None
+    for found in _MARKUP_AT_LINE_END.finditer(data) if b">" in data else ():
+        start, end = found.span()
+        if not data[data.rfind(b"\n", 0, start) + 1 : start].strip():
+            blanked = blanked or bytearray(data)
+            blanked[start:end] = b" " * (end - start)
+    return chunk._replace(data=bytes(blanked)) if blanked else chunk
 
 
 def _after_gaps(line_starts: Offsets) -> Offsets:
@@ -172,8 +178,16 @@ def _after_gaps(line_starts: Offsets) -> Offsets:
 def _find_last(items: Strings, separator: int, cuts: Offsets) -> None:
     """Where each item has its last separator, or else its end."""
     data, starts, ends = items
+    pattern = _ONES * np.uint64(separator)
     for index in range(len(cuts)):
-        position = ends[index] - 1
-        while position >= starts[index] and data[np.uint64(position)] != separator:
+        start, end = starts[index], ends[index]
+        position = end - 1
+        if end >= 8:  # Most tags are short, so look at the last 8 bytes at once.
+            other = eight_bytes(data, end - 8) ^ pattern
+            found = ~(((other & _LOW_BITS) + _LOW_BITS) | other | _LOW_BITS)  # 0x80 at a separator.
+            for shift in (8, 16, 32):
+                found |= found >> np.uint64(shift)
+            position = end - 9 + int(np.int64((found >> np.uint64(7)) * _ONES >> np.uint64(56)))
+        while position >= start and data[np.uint64(position)] != separator:
             position -= 1
-        cuts[index] = position if position >= starts[index] else ends[index]
+        cuts[index] = position if position >= start else end

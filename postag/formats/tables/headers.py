@@ -1,6 +1,7 @@
 """The names of a table's columns, and the row that has them."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -55,6 +56,11 @@ def layer_names(titles: Sequence[str]) -> list[str]:
 
 def column_of(rows: Sequence[Sequence[str]], column: int) -> list[str]:
     return [cells[column].strip() if cells[column:] else "" for cells in rows]
+
+
+def usual_width(rows: Sequence[Sequence[str]]) -> int:
+    """The commonest number of cells. A table without rows has words and tags."""
+    return Counter(map(len, rows)).most_common(1)[0][0] if rows else 2
 
 
 def is_id(cell: str) -> bool:

@@ -2,7 +2,6 @@
 
 import re
 from itertools import takewhile
-from statistics import mode
 
 import attrs
 
@@ -50,7 +49,7 @@ class Layout:
         With `tag_is_first`, the first of several unnamed columns is taken if it has capitals.
         """
         body, choice = [row.cells for row in rows], format.column
-        titles = header.cells if header else [""] * mode(map(len, body or [["word", "tag"]]))
+        titles = header.cells if header else [""] * headers.usual_width(body)
         width, known, names = len(titles), list(map(plain, titles)), headers.layer_names(titles)
         place = header.line if header else rows[0].line if rows else head.line
         listed = f"the columns are {', '.join(map(repr, titles)) if header else f'1 to {width}'}"

@@ -129,9 +129,17 @@ def _fill(rows: Rows, sizes: Ids, tags: Ids, values: Weights, scale: float) -> O
     for feature in range(len(sizes)):
         if sizes[feature]:
             _move(rows, feature, int(np.int64(sizes[feature])))
-        for _ in range(sizes[feature]):
-            add_weight(rows, feature, tags[entry], scale * values[entry])
+        header, size = rows.headers[feature], sizes[feature]
+        start, is_dense = header["start"], header["size"] == DENSE
+        for index in range(size):
+            tag, weight = tags[np.uint64(entry)], scale * values[np.uint64(entry)]
+            if is_dense:
+                rows.pool[np.uint64(start + tag)] = weight
+            else:
+                place = np.uint64(start + 2 * index)
+                rows.pool[place], rows.pool[place + np.uint64(1)] = tag, weight
             entry += 1
+        header["size"] = DENSE if is_dense else size
         addresses[feature] = address_of(rows, feature)
     return addresses
 

@@ -14,7 +14,6 @@ from postag.errors import OptionError
 from postag.lattice import Allowed, Candidates, Lattice, Lexicon, Transitions
 from postag.lattice.allowed import checked_lexicon, tags_of
 from postag.lattice.candidates import Pruning
-from postag.taggers.crf.fitting import Schedule, fit
 from postag.taggers.crf.scoring import Scorer, score_batch, tag_sentence
 from postag.taggers.crf.weights import FeatureWeights
 from postag.taggers.crf.word_features import WordFeatures, added_keys
@@ -55,10 +54,6 @@ def _with_tags_of(corpus: Corpus, lexicon: dict[str, tuple[str, ...]]) -> Lexico
             tags = names_of(seen.tags[seen.starts[found] : seen.starts[found + 1]], seen.tagset)
             united[word] = tuple({*lexicon[word], *tags})
     return united
-
-
-def _held_out(dev: TaggedSentences | None) -> Corpus | None:
-    return None if dev is None else Corpus.of(dev)
 
 
 @attrs.frozen(eq=False)
@@ -125,7 +120,7 @@ class CRFTagger(ScoreTableTagger):
             lexicon=listed and _with_tags_of(gold, listed),
             decoder=decoder or ViterbiDecoder(),
         )
-        return fit(untrained, gold, _held_out(dev), Schedule(passes, rate, dropout))
+        return untrained._fit(gold, dev, passes, rate, dropout)
 
     def continued(
         self,
@@ -140,7 +135,16 @@ class CRFTagger(ScoreTableTagger):
         gold, start = training_corpus(corpus), self
         if self.lexicon:  # A copy of a large model takes a while to build.
             start = attrs.evolve(self, lexicon=_with_tags_of(gold, self.lexicon))
-        return fit(start, gold, _held_out(dev), Schedule(passes, rate, dropout))
+        return start._fit(gold, dev, passes, rate, dropout)
+
+    def _fit(
+        self, gold: Corpus, dev: TaggedSentences | None, passes: int, rate: float, dropout: float
+    ) -> Self:
+        # A program that only tags starts sooner without the training code.
+        from postag.taggers.crf.fitting import Schedule, fit
+
+        held_out = None if dev is None else Corpus.of(dev)
+        return fit(self, gold, held_out, Schedule(passes, rate, dropout))
 
     @property
     def tagset(self) -> tuple[str, ...]:

@@ -140,6 +140,8 @@ class HMMTagger(LatticeTagger):
         return self.counts.words.tagset
 
     def lattice(self, batch: Batch) -> Lattice:
+        if type(self.emissions) is GuessedEmissions:
+            return Lattice._unchecked(batch, self.emissions(batch), self.transitions)
         return Lattice(batch.sentence_starts, self.emissions(batch), self.transitions)
 
     def log_likelihood(self, words: Sequence[str]) -> float:
