@@ -84,7 +84,7 @@ def main_layer_and_memory(folder):
     train, test = (postag.read_corpus(ud_file("english_ewt", part)) for part in ("train", "test"))
     pipeline, crf = postag.Pipeline.train(train), postag.train("crf", train)
     assert pipeline.tag_many(test.words()) == crf.tag_many(test.words())
-    times = [best_seconds(model.tag_many, test.words, repeats=30) for model in (pipeline, crf)]
+    times = [best_seconds(model.tag_many, test.words, repeats=100) for model in (pipeline, crf)]
     row = [f"{test.n_tokens / seconds:,.0f}" for seconds in times]
     pipeline.save(folder / "model.postag")
     for words in (WORDS, 10 * WORDS):

@@ -108,6 +108,8 @@ def nfc(text: str) -> str:
 def normalize(form: Literal["NFC", "NFD", "NFKC", "NFKD"], text: str) -> str:
     """`unicodedata.normalize` in linear time, however many combining marks a letter has."""
     if len(text) >= _LONG_RUN and not text.isascii():
+        if unicodedata.is_normalized(form, text):  # It stops at the first marks out of order.
+            return text
         decompose = partial(unicodedata.normalize, "NFKD" if "K" in form else "NFD")
         text = _LONG_RUN_OF_MARKS.sub(lambda run: _in_canonical_order(map(decompose, run[0])), text)
     return unicodedata.normalize(form, text)

@@ -64,9 +64,12 @@ class Segmentation(NamedTuple):
         space_after = np.append(starts[1:], len(data) + 1)[: len(ends)] > ends
         offsets = np.column_stack(character_offsets(self.spans))
 
-        breaks = [found.start() for found in PARAGRAPH_BREAK.finditer(data.data)]
         units = np.zeros(len(bounds), np.uint8)
-        units[bounds.searchsorted(starts.searchsorted(breaks), "right") - 1] = PARAGRAPH
+        firsts = np.unique(bounds[(bounds > 0) & (bounds < len(starts))])
+        firsts = firsts[starts[firsts] - ends[firsts - 1] > 1]  # One byte is no paragraph break.
+        gaps = zip(firsts.tolist(), ends[firsts - 1].tolist(), starts[firsts].tolist(), strict=True)
+        openers = [word for word, *gap in gaps if PARAGRAPH_BREAK.search(data.data, *gap)]
+        units[bounds.searchsorted(openers, "right") - 1] = PARAGRAPH
         first = bounds.searchsorted(0, "right") - 1  # Sentences before it are empty lines.
         units[first] = max(units[first], opens)
         outline = Outline(units[:-1], np.zeros(len(bounds) - 1, np.int64), (name,))

@@ -170,10 +170,16 @@ class ConlluFormat(Format):
                     _ALLOWED.get(XPOS if is_own else field, _is_cell),
                     corpus.layer(name),
                 )
-                if is_main:
-                    self.check_values(corpus, name, is_allowed)
-                placed[field] = layer.renamed([v if is_allowed(v) else None for v in layer.values])
-                others[name] = layer.renamed([None if is_allowed(v) else v for v in layer.values])
+                placed[field] = layer
+                if not all(map(is_allowed, layer.values)):
+                    if is_main:
+                        self.check_values(corpus, name, is_allowed)
+                    placed[field] = layer.renamed(
+                        [v if is_allowed(v) else None for v in layer.values]
+                    )
+                    others[name] = layer.renamed(
+                        [None if is_allowed(v) else v for v in layer.values]
+                    )
         return placed, {name: layer for name, layer in others.items() if layer.values}
 
     def _noted(self, misc: Strings, name: str, layer: Layer) -> Strings:

@@ -68,23 +68,33 @@ def lines_before(corpus: Corpus, numbers: Sequence[int], fields: Sequence[str]) 
     if surface is None:
         return scattered(lines, corpus.n_tokens)
     starts, texts = surface.token_starts, _texts(corpus, surface)
-    for index in np.flatnonzero(np.diff(bounds)).tolist():
-        comments = ""
-        if outline.opens[index] == DOCUMENT:
+    filled = np.flatnonzero(np.diff(bounds))
+    sentences = zip(
+        filled.tolist(), bounds[filled].tolist(), outline.opens[filled].tolist(), strict=True
+    )
+    for index, first, opens in sentences:
+        comments = f"# sent_id = {numbers[index]}\n"
+        if opens >= PARAGRAPH:
+            comments = f"# newpar\n{comments}"
+        if opens == DOCUMENT:
             name = "_".join(outline.document_ids[outline.documents[index]].split())
-            comments = f"# newdoc id = {name}\n" if name else "# newdoc\n"
-        comments += "# newpar\n" * int(outline.opens[index] >= PARAGRAPH)
-        comments += f"# sent_id = {numbers[index]}\n"
-        lines[bounds[index]] = comments + f"# text = {texts[index]}\n" * surface.has_spacing
+            comments = f"# newdoc id = {name}\n{comments}" if name else f"# newdoc\n{comments}"
+        lines[first] = f"{comments}# text = {texts[index]}\n" if surface.has_spacing else comments
     several = np.flatnonzero(np.diff(starts) > 1) if "id" in fields else starts[:0]
     firsts, lasts = starts[several], starts[several + 1] - 1
     shifts = bounds[bounds.searchsorted(firsts, "right") - 1] - 1
-    ranges = firsts.tolist(), lasts.tolist(), shifts.tolist(), surface.tokens.take(firsts).tolist()
-    for first, last, shift, form in zip(*ranges, strict=True):
-        cells = {"id": f"{first - shift}-{last - shift}", "form": form}
-        cells["misc"] = NO_VALUE if surface.space_after[last] else NO_SPACE
-        line = "\t".join([cells.get(field, NO_VALUE) for field in fields])
-        lines[first] = f"{lines.get(first, '')}{line}\n"
+    cells = {"id": "{0}-{1}", "form": "{2}", "misc": "{3}"}
+    range_line = "\t".join(cells.get(field, NO_VALUE) for field in fields) + "\n"
+    notes = [
+        NO_VALUE if has_space else NO_SPACE for has_space in surface.space_after[lasts].tolist()
+    ]
+    ranges = (
+        (firsts - shifts).tolist(),
+        (lasts - shifts).tolist(),
+        surface.tokens.take(firsts).tolist(),
+    )
+    for first, line in zip(firsts.tolist(), map(range_line.format, *ranges, notes), strict=True):
+        lines[first] = lines.get(first, "") + line
     return scattered(lines, corpus.n_tokens)
 
 
