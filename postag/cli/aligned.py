@@ -17,9 +17,9 @@ GAP = 2
 
 
 class AlignedFormat(Format):
-    """A row of words, and below it a row for the tags, their confidences and each other path."""
+    """A row of words, and below it one for the tags, each other path or layer, and confidences."""
 
-    holds = frozenset({"tags", "confidences", "n_best"})
+    holds = frozenset({"tags", "layers", "confidences", "n_best"})
     is_styled = True
 
     def read(self, chunk: Chunk) -> Corpus:
@@ -28,6 +28,8 @@ class AlignedFormat(Format):
     def write(self, corpus: Corpus) -> str:
         confidences = corpus.layer(CONFIDENCE).tolist() if CONFIDENCE in corpus.layers else []
         percents, lists = [f"{float(p or 0):.0%}" for p in confidences], corpus.n_best
+        names = [name for name in corpus.layers if name not in (corpus.main, CONFIDENCE)]
+        layers = [corpus.batch.split([v or "_" for v in corpus.layer(n).tolist()]) for n in names]
         blocks: list[str] = []
         for index, (pairs, sure) in enumerate(
             zip(corpus, corpus.batch.split(percents), strict=True)
@@ -35,7 +37,10 @@ class AlignedFormat(Format):
             if pairs:
                 words, tags = ([str(pair[side]) for pair in pairs] for side in (0, 1))
                 paths = [[*path, f"{p:.1%}"] for path, p in lists[index]] if lists else [tags]
-                blocks += _blocks([words, *paths, *[sure] * bool(sure)], len(paths))
+                blocks += _blocks(
+                    [words, *paths, *(rows[index] for rows in layers), *[sure] * bool(sure)],
+                    len(paths),
+                )
         return "\n".join(blocks)
 
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     "--untagged", required=True, multiple=True, metavar="FILE", help="Text for it to tag."
 )
 @options.model_output
-@click.option("--megabytes", type=float, default=10.0, help="The model's largest size: 10.")
+@click.option("--megabytes", type=float, default=10.0, help="The CRF's largest size: 10.")
 @click.option("--dev", multiple=True, metavar="FILE", help="Tagged text to calibrate on.")
 @click.option(
     "--checkpoints",
@@ -39,8 +39,6 @@ def command(
     reader: "Reader",
 ) -> None:
     """Train a fast CRF on the gold FILEs and on text that a better, slower tagger tags."""
-    import attrs
-
     import postag
     from postag.cli.outputs import check_model_output
     from postag.formats.sources import expand
@@ -54,9 +52,7 @@ def command(
     student = postag.distill(
         model, text, gold, dev=held_out, megabytes=megabytes, checkpoints=folder
     )
-    # The student takes the place of a pipeline's tagger, beside its tokenizer and other layers.
-    whole = attrs.evolve(model, tagger=student) if isinstance(model, postag.Pipeline) else student
-    whole.save(output)
+    student.save(output)
     say(
         f"trained crf on {gold.n_tokens:,} gold and {text.n_tokens:,} model-labelled words: "
         f"{output}; the teacher's tags are kept in {folder}"

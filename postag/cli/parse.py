@@ -62,8 +62,8 @@ def command(
     on_screen = output == "-" and sys.stdout.isatty()
     with writing(output, [*paths, grammar, *filter(None, [model])]) as write:
         rules = Grammar.read(grammar, start)
-        tagger = postag.load(model) if model else None
-        parser = CKYParser(rules, tagger=tagger or rules.tagger, exact=exact)
+        tagger = postag.load(model) if model else rules.tagger
+        parser = CKYParser(rules, tagger=tagger, exact=exact)
         if score:
             write(f"{streaming.evaluate(parser, read_trees(paths, encoding), workers)}\n".encode())
             return

@@ -12,7 +12,6 @@ from postag.errors import OptionError
 
 if TYPE_CHECKING:
     from postag.formats import Reader
-    from postag.taggers.base import Tagger
     from postag.text.corpus import Corpus
 
 DEFAULT_TAGGER = "crf"
@@ -29,7 +28,7 @@ _TAGS_SHOWN = 10
     help=f"What learns the main layer: {DEFAULT_TAGGER} by default.",
 )
 @options.layers
-@click.option("--lemmatizer", default="edit-rules", metavar="NAME", help="What learns the lemmas.")
+@click.option("--lemmatizer", metavar="NAME", help="What learns the lemmas, if not edit-rules.")
 @click.option("--tokenizer", "splitter", metavar="NAME", help="A tokenizer, if not a learned one.")
 @options.assignments
 @click.option("--dev", multiple=True, metavar="FILE", help="Tagged text that says when to stop.")
@@ -45,7 +44,7 @@ def command(
     output: str,
     name: str | None,
     layers: list[str] | None,
-    lemmatizer: str,
+    lemmatizer: str | None,
     splitter: str | None,
     assignments: tuple[str, ...],
     dev: tuple[str, ...],
@@ -59,27 +58,24 @@ def command(
 
     Words may have _ for a value that is not known.
     """
-    import attrs
-
     import postag
     from postag.cli.outputs import check_model_output
     from postag.formats import read_lexicon
     from postag.formats.sources import expand
+    from postag.pipeline.plan import report_unlearned
     from postag.taggers.base import taggers
-    from postag.taggers.layered import layers_of
+    from postag.taggers.layered import layers_of, main_tagger_of
     from postag.taggers.options import check_options, parse_options
 
-    if start and (name or assignments or dev or lexicon or layers or splitter):
+    if start and (name or assignments or dev or lexicon or layers or splitter or lemmatizer):
         raise click.UsageError("--from keeps the model's own tagger, layers, options and lexicon")
     check_model_output(output, expand([*files, *dev, *untagged, *filter(None, [lexicon])]))
     old = postag.load(start) if start else None
-    tagger_class = type(_main_tagger(old)) if old else taggers[name or DEFAULT_TAGGER]
+    tagger_class = type(main_tagger_of(old)) if old else taggers[name or DEFAULT_TAGGER]
     if untagged and not hasattr(tagger_class, "reestimated"):
         raise OptionError("--untagged is for an HMM; add --tagger hmm")
     chosen = parse_options(tagger_class, options.settings_of(assignments))
     check_options(tagger_class, ["dev"] * bool(dev) + ["lexicon"] * bool(lexicon))
-    if dev:
-        chosen["dev"] = reader.corpus(dev)
     if lexicon:
         chosen["lexicon"] = read_lexicon(lexicon, reader.encoding)
 
@@ -87,31 +83,28 @@ def command(
     began = time.perf_counter()
     _report_doubtful_tags(corpus, chosen.get("lexicon", {}), lexicon)
     if old:
+        if not isinstance(old, postag.Pipeline):
+            report_unlearned(corpus, layers_of(old))
         model = old.continued(corpus)
     else:
-        layers = [corpus.main, *layers] if layers and reader.column else layers
-        chosen |= {
-            "tagger": name or DEFAULT_TAGGER,
-            "lemmatizer": lemmatizer,
-            "tokenizer": splitter,
-        }
-        model = postag.Pipeline.train(corpus, layers=layers, **chosen).simplest()
+        model = postag.Pipeline.train(
+            corpus,
+            layers=[corpus.main, *layers] if layers and reader.column else layers,
+            tagger=name or DEFAULT_TAGGER,
+            lemmatizer=lemmatizer or "edit-rules",
+            tokenizer=splitter,
+            dev=reader.corpus(dev) if dev else None,
+            options=chosen,
+        ).simplest()
     if untagged:
         sentences = [s for s in read_untagged(reader, model, untagged).sentences() if s]
-        tagger = cast(Any, model).reestimated(sentences, iterations)
-        model = attrs.evolve(model, tagger=tagger) if isinstance(model, postag.Pipeline) else tagger
+        model = cast(Any, model).reestimated(sentences, iterations)
     model.save(output)
     size = f"{counted(len(corpus), 'sentence')}, {counted(corpus.n_tokens, 'word')}"
     size += f" and {counted(len(model.tagset), 'tag')}"
     size += f", for {', '.join(layers_of(model))}," * isinstance(model, postag.Pipeline)
     seconds = time.perf_counter() - began
     say(f"trained {taggers.name_of(tagger_class)} on {size} in {seconds:.1f} s: {output}")
-
-
-def _main_tagger(model: "Tagger") -> "Tagger":
-    from postag import Pipeline
-
-    return model.tagger if isinstance(model, Pipeline) else model
 
 
 def _report_doubtful_tags(

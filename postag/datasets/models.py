@@ -17,7 +17,12 @@ def treebank_model(name: str) -> Pipeline:
     """The pipeline for a name such as "ud:Hungarian-Szeged". A warning names its licence, once."""
     treebank = find(name)
     assert isinstance(treebank, UniversalDependencies)
-    path = cache_folder() / "models" / f"{treebank.source.name}.postag"
+    # Without a release in its name, a copy of any release may be the one that is read.
+    path = (
+        cache_folder()
+        / "models"
+        / f"{treebank.source.name}{'' if treebank.release else '-or-any'}.postag"
+    )
     with suppress(ModelFileError):  # One that is missing or damaged is trained again.
         return storage.load(path, Pipeline)
     splits = load(name)
@@ -26,8 +31,7 @@ def treebank_model(name: str) -> Pipeline:
     part, corpus = next((pair for pair in parts.items() if pair[1]), ("train", splits.train))
     credit = f"the {part} file of {name}; licence: {treebank.licence()}"
     warnings.warn(f"training a model on {credit}", stacklevel=2)
-    with warnings.catch_warnings(action="ignore"):  # Few treebanks have every layer.
-        pipeline = attrs.evolve(Pipeline.train(corpus or []), credit=credit)
+    pipeline = attrs.evolve(Pipeline.train(corpus or []), credit=credit)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         pipeline.save(path)

@@ -7,6 +7,7 @@ import numpy as np
 from postag.arrays import Floats, Ids
 from postag.progress import progress
 from postag.taggers.base import Tagger
+from postag.taggers.layered import main_tagger_of
 from postag.text.batch import Batch
 
 
@@ -19,7 +20,7 @@ class Beliefs(NamedTuple):
 
 
 def has_probabilities(tagger: Tagger) -> bool:
-    return type(tagger).query_lattice is not Tagger.query_lattice
+    return type(main_tagger_of(tagger)).query_lattice is not Tagger.query_lattice
 
 
 def predictions(tagger: Tagger, batch: Batch) -> Ids:

@@ -43,7 +43,7 @@ def evaluate_raw(
 def raw_text(corpus: Corpus) -> str:
     """The tokens, spaced as the corpus says, with a blank line between paragraphs."""
     surface = corpus.surface
-    if surface is None or not surface.has_spacing:
+    if surface is None or not surface.has_spacing.all():
         cause = "its raw text is not known: that takes CoNLL-U with SpaceAfter=No or '# text' lines"
         raise InputError(cause, corpus.source)
     firsts = surface.token_starts

@@ -12,6 +12,7 @@ from postag.evaluation.evaluation import Evaluation
 from postag.evaluation.probabilities import predictions
 from postag.pipeline.plan import with_main_named
 from postag.taggers.base import Tagger
+from postag.taggers.layered import layers_of, predicted_layers
 from postag.taggers.word_counts import WordCounts
 from postag.text.corpus import UNTAGGED, UPOS_AND_FEATS, Corpus, TaggedSentences
 from postag.text.keys import keys_of
@@ -27,6 +28,10 @@ def evaluate(tagger: Tagger, gold: TaggedSentences) -> Evaluation:
             "evaluate_predictions for words that are already tagged"
         )
     corpus = gold_corpus(gold)
+    if corpus.main in layers_of(tagger)[1:]:  # Such as a pipeline's XPOS.
+        columns = predicted_layers(tagger, corpus.batch, layers_of(tagger))
+        found = Corpus(corpus.batch, columns).with_main(corpus.main)
+        return _of_corpus(found, corpus, tagger.word_counts)
     tags = predictions(tagger, corpus.batch)
     return _evaluation(corpus, tags, tagger.tagset, tagger.word_counts, tagger)
 
@@ -39,9 +44,12 @@ def evaluate_predictions(
     _check_in_step(guesses, corpus)
     if not guesses.tagset:
         raise InputError("no word has a predicted tag; is the tag column empty?", guesses.source)
+    return _of_corpus(guesses, corpus, None if train is None else WordCounts.of(Corpus.of(train)))
+
+
+def _of_corpus(guesses: Corpus, gold: Corpus, seen: WordCounts | None) -> Evaluation:
     tags = np.where(guesses.tags == UNTAGGED, np.int32(len(guesses.tagset)), guesses.tags)
-    seen = None if train is None else WordCounts.of(Corpus.of(train))
-    result = _evaluation(corpus, tags, (*guesses.tagset, LEFT_UNTAGGED), seen, None)
+    result = _evaluation(gold, tags, (*guesses.tagset, LEFT_UNTAGGED), seen, None)
     others = {name: guesses.layer(name) for name in guesses.layers if name != guesses.main}
     return attrs.evolve(result, others={n: layer for n, layer in others.items() if layer.values})
 

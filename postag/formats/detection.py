@@ -39,9 +39,7 @@ _TREE = re.compile(rf"\s*(\(\s*)?({_LABEL}){{2,}}+[^()]+\)(\s*[()]|\s*\Z)|\s*\(\
 _PROLOGUE = re.compile(r"\s*<(\?xml|!doctype|html)", re.IGNORECASE)
 _CLOSING_TAG = re.compile(r"</\w[\w:.-]*>|/>")
 _is_bare = re.compile(r"[\w\s]*").fullmatch
-_LOOSE_MARK = re.compile(
-    r"(?<!\S)(?<!\. )[.,।۔،。，](?!\S| \.)"
-)  # An ellipsis stands free in prose.
+_LOOSE_MARK = re.compile(r"(?<!\S)(?<!\. )[.,،。，](?!\S| \.)")  # An ellipsis stands free in prose.
 _LOOSE_END = re.compile(r"(?<!\S)[.!?।۔؟。]( \W+)*\s*\Z")
 _CLINGING_MARK = re.compile(
     r"""[^\s.,;:!?]([,;:!?।۔،؟](?!\S)|\.["”')]*\s*\Z|[。，、])|[a-z]{3}\. [A-Z]|\s,[^\W\d]"""
@@ -69,13 +67,13 @@ def detect(
     head: Chunk,
     tagset: Collection[str] | None = None,
     is_whole: bool = True,
-    needs_sentences: bool = False,
+    bare_lines: int | None = BARE_LINES,
 ) -> list[str]:
     """The format of the file that starts with `head`, and any that later lines might still show.
 
     With a `tagset`, such as a model's, the file may be raw text, so tags need evidence. Without
-    one it is a corpus, and its shape is enough. For work that `needs_sentences`, lines are taken
-    for sentences in any text that has no punctuation.
+    one it is a corpus, and its shape is enough. A text of `bare_lines` lines or more
+    that has no punctuation at all has one sentence a line.
     """
     lines = [line for _, line in head.lines() if line.strip()]
     named, content = named_by_extension(head.path), [line for line in lines if not is_markup(line)]
@@ -102,7 +100,7 @@ def detect(
     if is_xml or extension_of(head.path) in ("json", "xml", "html", "htm"):
         kind = "XML or HTML" if is_xml or "<" in head.text else "JSON, but not one object a line"
         raise head.error(f"this is {kind}; take its text out, or use --format text", head.line)
-    return _untagged(lines, is_whole, needs_sentences)
+    return _untagged(lines, is_whole, bare_lines)
 
 
 def _with_numbered_words(lines: list[str], named: str | None) -> str | None:
@@ -218,14 +216,14 @@ def _is_word_line(line: str) -> bool:
     return " " not in word and not re.search("<.*>", word)
 
 
-def _untagged(lines: list[str], is_whole: bool, needs_sentences: bool) -> list[str]:
+def _untagged(lines: list[str], is_whole: bool, bare_lines: int | None) -> list[str]:
     """Text is tokenized if its punctuation stands free, line after line. The first lines decide.
 
     So is text whose punctuation has been taken out, where only the lines still mark the sentences.
     """
     first = lines[:BARE_LINES]
     is_bare = all(map(_is_bare, first)) and mostly(" " in line.strip() for line in first)
-    if is_bare and (len(first) == BARE_LINES or (needs_sentences and is_whole and len(first) > 1)):
+    if bare_lines and is_bare and len(first) >= (bare_lines if is_whole else BARE_LINES):
         return ["tokens"]
     n_loose = n_clinging = n_tokenized = 0
     for number, line in enumerate(lines, 1):

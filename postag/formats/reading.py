@@ -12,10 +12,10 @@ from postag.collector import collector_paused
 from postag.errors import InputError, OptionError, PluginError
 from postag.formats.base import Format, formats
 from postag.formats.chunk import HEAD_SIZE, Chunk
-from postag.formats.detection import SEPARATORS, detect, named_by_extension
+from postag.formats.detection import BARE_LINES, SEPARATORS, detect, named_by_extension
 from postag.formats.sources import BLOCK_SIZE, STANDARD_STREAM, Paths, count_lines, expand, shown
 from postag.text.batch import Batch
-from postag.text.corpus import Corpus
+from postag.text.corpus import UPOS, XPOS, Corpus
 
 if TYPE_CHECKING:
     from postag.tokenizers.base import Tokenizer
@@ -91,7 +91,17 @@ class Reader:
             corpus = Piece(format, chunk._replace(data=data + format.missing_end(data))).read()
             lengths = corpus.batch.lengths  # Blank lines are no sentences.
             parts.append(corpus if lengths.all() else corpus.take(np.flatnonzero(lengths)))
+        # A treebank file with an empty UPOS column must not have its XPOS taken for UPOS.
+        if any(part.main == UPOS for part in parts):
+            parts = [p.with_main(UPOS) if p.main == XPOS and UPOS in p.layers else p for p in parts]
         return Corpus.concatenate(parts)
+
+    @property
+    def _bare_lines(self) -> int | None:
+        """How many lines without punctuation show that a file has one sentence a line."""
+        if self.model_tokenizer and not self.model_tokenizer.splits_at_spaces:
+            return None
+        return 2 if self.needs_sentences else BARE_LINES
 
     def _blocks(self, path: str, size: int) -> Iterator[bytes]:
         named = formats[self.format or named_by_extension(path) or "tokens"]
@@ -101,6 +111,7 @@ class Reader:
         is_typed = path == STANDARD_STREAM and sys.stdin is not None and sys.stdin.isatty()
         chunk, blocks, waiting, enough = Chunk(b"", shown(path)), list[bytes](), 0, 2 * HEAD_SIZE
         format: Format | None = None
+        options: list[Format] = []
         head = b""  # What has been passed on while the format was not settled.
         for block in self._blocks(path, size):
             if block is codecs.BOM_UTF8:
@@ -139,12 +150,10 @@ class Reader:
     def _formats_of(self, start: Chunk, is_whole: bool = True) -> list[Format]:
         """The format of a file that starts so, and any other that more of it might still show."""
         head = start.head()
-        names = (
-            [self.format]
-            if self.format
-            else detect(head, self.tagset, is_whole, self.needs_sentences)
-        )
-        if self.tokenizer and not self.format and "tokens" in names:
+        if self.format:
+            return [self.build(self.format).fitted(head)]
+        names = detect(head, self.tagset, is_whole, self._bare_lines)
+        if self.tokenizer and "tokens" in names:
             names = ["text"]
         return [self.build(name).fitted(head) for name in names]
 

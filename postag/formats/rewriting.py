@@ -73,7 +73,7 @@ def rewrite(
         is_same = set(map(extension_of, files)) == {extension_of(output)}
         if to is None and not (is_same and (change or extension_of(output) != "conllu")):
             to = named_for_output(output)
-        # A file that is empty now may be the one that the end of this pipeline is about to fill.
+        # In `postag tag . | gzip > z.gz`, z.gz is empty now and would later be read as input.
         files = [f for f in files if not Path(f).is_file() or Path(f).stat().st_size] or files[:1]
         pieces = reader.pieces(paths if isinstance(paths, Chunk) else files)
         first = next(pieces, None)
@@ -160,10 +160,10 @@ def _written(jobs: Iterable[_Job], writer: Format, workers: int) -> Iterator[tup
         finally:
             after.set_result(before.result() + n_sentences)
         own, result = attrs.evolve(writer, n_written=before.result()), step(corpus)
-        is_same = type(piece.format) is type(writer)
-        return piece, as_bytes(
-            own.retag(piece.chunk, result) if is_same else own.write(result), own
+        text = (
+            own.retag(piece.chunk, result) if type(piece.format) is type(own) else own.write(result)
         )
+        return piece, as_bytes(text, own)
 
     tail = b""
     for piece, data in ordered_map(work, numbered(), workers):

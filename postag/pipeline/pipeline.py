@@ -1,7 +1,7 @@
 """A tokenizer, a tagger, morphology and a lemmatizer as one model."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Self
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Self, cast
 
 import attrs
 from attrs.validators import instance_of, optional
@@ -10,7 +10,13 @@ from postag.arrays import Ids, require
 from postag.lattice import Allowed, Lattice
 from postag.pipeline.lemmatizers.base import Lemmatizer, lemmatizers
 from postag.pipeline.morphology import Morphology
-from postag.pipeline.plan import Plan, has_spacing, report_left_out, with_main_named
+from postag.pipeline.plan import (
+    Plan,
+    has_spacing,
+    report_left_out,
+    report_unlearned,
+    with_main_named,
+)
 from postag.taggers.base import Tagger, taggers
 from postag.taggers.layered import LayeredTagger, layers_of, tokenizer_of
 from postag.taggers.options import check_options, takes_option
@@ -54,7 +60,7 @@ class Pipeline(LayeredTagger):
         lemmatizer: str = "edit-rules",
         tokenizer: Tokenizer | str | None = None,
         dev: TaggedSentences | None = None,
-        **options: Any,
+        options: Mapping[str, Any] | None = None,
     ) -> Self:
         """Learn a tokenizer, the main layer, and the corpus's upos, xpos, feats and lemma.
 
@@ -64,6 +70,7 @@ class Pipeline(LayeredTagger):
         words. `dev` is held-out data that says when to stop. A warning names what is left out.
         """
         tagger_class, lemmatizer_class = taggers[tagger], lemmatizers[lemmatizer]
+        options = dict(options or {})
         check_options(tagger_class, options)
         plan = Plan.of(Corpus.of(corpus), layers)
         gold, held_out = plan.corpus, None
@@ -85,7 +92,7 @@ class Pipeline(LayeredTagger):
             tokenizer,
             model,
             gold.main,
-            Morphology.train(gold, plan.refined, dev=held_out) if plan.refined else None,
+            Morphology.train(gold, plan.morphology, dev=held_out) if plan.morphology else None,
             lemmatizer_class.train(gold) if plan.has_lemmas else None,
         )
 
@@ -95,13 +102,14 @@ class Pipeline(LayeredTagger):
         `options` are for the `continued` of the main layer's tagger.
         """
         gold = with_main_named(Corpus.of(corpus), self.main)
+        report_unlearned(gold, self.layers)
         filled = {name for name in gold.layers if gold.layer(name).values}
         tagger, morphology, lemmatizer = (
             self.tagger.continued(gold, **options),
             self.morphology,
             self.lemmatizer,
         )
-        # Morphology also has to learn of any new main tags, which have no other values yet.
+        # Morphology goes on for new main tags too, since it gives no values to a tag it never saw.
         if morphology and (filled & set(morphology.layers) or tagger.tagset != self.tagset):
             morphology = morphology.continued(gold)
         if lemmatizer and LEMMA in filled:
@@ -124,6 +132,13 @@ class Pipeline(LayeredTagger):
         if self.lemmatizer and LEMMA in names:
             corpus = corpus.with_layer(LEMMA, self.lemmatizer.lemmatize(corpus))
         return {name: corpus.layer(name) for name in names}
+
+    def with_tagger(self, tagger: Tagger) -> Self:
+        return attrs.evolve(self, tagger=tagger)
+
+    def reestimated(self, sentences: Iterable[Sequence[str]], *more: Any, **options: Any) -> Self:
+        """The pipeline after `reestimated` of its tagger, which must be an HMM."""
+        return self.with_tagger(cast(Any, self.tagger).reestimated(sentences, *more, **options))
 
     def simplest(self) -> Tagger:
         """The main layer's tagger if it alone does all that the pipeline does, or else this."""

@@ -14,10 +14,10 @@ USUAL_LAYERS = (UPOS, XPOS, FEATS, LEMMA)
 
 
 class Plan(NamedTuple):
-    """`corpus` has only the layers to learn. `refined` are those that follow from the main one."""
+    """`corpus` has only the layers to learn. `morphology` names those beside tags and lemmas."""
 
     corpus: Corpus
-    refined: tuple[str, ...]
+    morphology: tuple[str, ...]
     has_lemmas: bool
     left_out: tuple[str, ...]
 
@@ -48,14 +48,17 @@ class Plan(NamedTuple):
             left_out.append(f"{', '.join(unasked)} (not named by --layers or layers=)")
         learned = [name for name in wanted if name in filled]
         columns = {name: corpus.layer(name) for name in (corpus.main, *learned)}
-        refined = tuple(name for name in learned if name != LEMMA)
+        morphology = tuple(name for name in learned if name != LEMMA)
         return cls(
-            attrs.evolve(corpus, columns=columns), refined, LEMMA in learned, tuple(left_out)
+            attrs.evolve(corpus, columns=columns), morphology, LEMMA in learned, tuple(left_out)
         )
 
 
 def with_main_named(corpus: Corpus, name: str) -> Corpus:
-    """The corpus with the layer `name` as its main one, or else with its main layer so named."""
+    """The corpus with a main layer called `name`, as a model needs it.
+
+    That is its own layer of this name. If it has none with values, its main layer is renamed.
+    """
     parts = name.split("+") if name == UPOS_AND_FEATS else [name]
     if name == corpus.main or (set(parts) <= set(corpus.layers) and corpus.layer(parts[0]).values):
         return corpus if name == corpus.main else corpus.with_main(name)
@@ -64,7 +67,18 @@ def with_main_named(corpus: Corpus, name: str) -> Corpus:
 
 
 def has_spacing(corpus: Corpus) -> bool:
-    return corpus.surface is not None and corpus.surface.has_spacing
+    return corpus.surface is not None and bool(corpus.surface.has_spacing.any())
+
+
+def report_unlearned(corpus: Corpus, layers: Sequence[str]) -> None:
+    """Warn of the usual layers that a corpus has, and a model that goes on learning lacks."""
+    known = {corpus.main, *corpus.main.split("+"), *layers}
+    names = [
+        n for n in USUAL_LAYERS if n in corpus.layers and n not in known and corpus.layer(n).values
+    ]
+    report_left_out(
+        [f"{', '.join(names)} (not in the model that it goes on from)"] if names else []
+    )
 
 
 def report_left_out(parts: Sequence[str]) -> None:

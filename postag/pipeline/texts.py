@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import attrs
 import numpy as np
@@ -43,12 +43,18 @@ def annotated(
     return Corpus.concatenate(list(ordered_map(annotate, _groups(texts), workers)))
 
 
-def _groups(texts: Iterable[Text]) -> Iterator[list[Text]]:
+def _groups(texts: Iterable[Any]) -> Iterator[list[Text]]:
     """Runs of raw texts or of word lists. There is always one, which may be empty."""
     group: list[Text] = []
     size = 0
-    for number, item in enumerate(texts, 1):
-        is_missing = item is None or (isinstance(item, float) and item != item)  # As in pandas.
+    for number, given in enumerate(texts, 1):
+        item = given.as_py() if hasattr(given, "as_py") else given  # A value of an Arrow column.
+        # pandas has NaN or its own NA for a missing value.
+        is_missing = (
+            item is None
+            or type(item).__name__ == "NAType"
+            or (isinstance(item, float) and item != item)
+        )
         if not (is_missing or isinstance(item, Iterable)) or isinstance(item, bytes):
             advice = "a text is a string, a list of words or None"
             raise InputTypeError(f"{advice}, and text {number} is {item!r:.40}")

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any, TypeVar, overload
 
 import numpy as np
 
@@ -14,14 +15,31 @@ from postag.progress import progress
 from postag.taggers.base import Tagger
 from postag.taggers.crf.student import check_size, train_student
 from postag.taggers.crf.tagger import CRFTagger
+from postag.taggers.layered import LayeredTagger
 from postag.taggers.training_data import training_corpus
 from postag.text.batch import Batch
 from postag.text.corpus import Corpus, TaggedSentences
 
+Layered = TypeVar("Layered", bound=LayeredTagger)
+
 TOKENS_A_CHECKPOINT = 20_000  # Under half a minute of a transformer's time on one core.
 
 
+@overload
 def distill(
+    teacher: Layered,
+    untagged: Iterable[Sequence[str]] | Batch,
+    gold: TaggedSentences,
+    **options: Any,
+) -> Layered: ...
+@overload
+def distill(
+    teacher: Tagger,
+    untagged: Iterable[Sequence[str]] | Batch,
+    gold: TaggedSentences,
+    **options: Any,
+) -> CRFTagger: ...
+def distill(  # type: ignore[misc]
     teacher: Tagger,
     untagged: Iterable[Sequence[str]] | Batch,
     gold: TaggedSentences,
@@ -29,11 +47,12 @@ def distill(
     dev: TaggedSentences | None = None,
     megabytes: float = 10.0,
     checkpoints: FilePath | None = None,
-) -> CRFTagger:
+) -> Tagger:
     """A CRF trained on `gold` and on `untagged` as the teacher tags it, pruned to `megabytes`.
 
     The teacher's tags are kept in the folder `checkpoints`, so that a second run goes on where the
-    first stopped. `dev` sets the CRF's temperature.
+    first stopped. `dev` sets the CRF's temperature. For a teacher that is a pipeline, the result
+    is that pipeline with the CRF as its tagger.
     """
     corpus = training_corpus(gold)
     check_size(megabytes)
@@ -43,7 +62,8 @@ def distill(
             f"corpus ({', '.join(corpus.tagset[:4])}, ...); is the tag column right?"
         )
     held_out = None if dev is None else Corpus.of(dev)
-    return train_student(label(teacher, untagged, checkpoints), corpus, held_out, megabytes)
+    student = train_student(label(teacher, untagged, checkpoints), corpus, held_out, megabytes)
+    return teacher.with_tagger(student) if isinstance(teacher, LayeredTagger) else student
 
 
 def label(

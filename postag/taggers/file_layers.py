@@ -23,19 +23,22 @@ class FileLayers:
     """A function from a chunk to its tagged copy. The main layer goes to `target`."""
 
     tagger: Tagger
-    tag_main: Callable[[Corpus], Corpus] | None
-    """What fills a corpus's main layer. With `None`, `target` is only read."""
+    tag_main: Callable[[Corpus], Corpus]
+    """What fills a corpus's main layer."""
 
     target: str
+    writes_target: bool
+    """False if only other layers were asked for. They then follow from the tags in `target`."""
+
     others: tuple[str, ...]
-    is_named: bool
-    """Whether the user has named the layers. If not, annotated sentences keep their `others`."""
+    fills_all: bool
+    """Whether annotated sentences get the `others` too, as they do if the user has named them."""
 
     keeps_values: bool
     has_room: bool
-    """Whether the output can hold more than one layer."""
+    """Whether the output can hold the `others` beside the main layer."""
 
-    is_checked: bool = False
+    checks_target: bool = False
     """Whether each chunk's `target` must be shown to hold no other data."""
 
     @classmethod
@@ -51,34 +54,43 @@ class FileLayers:
     ) -> "FileLayers":
         """For the file that starts with `head`, and the layers with these `names` if any."""
         (main, *others), has_room = layers_of(tagger), "layers" in writer.holds
-        if names is not None and main not in names:
-            source = gold_layer(head, tagger.tagset)
-            return cls(tagger, None, source, tuple(names), True, keeps_values, has_room)
-        is_chosen = bool(reader.column)
-        if names is not None and main in head.layers and not is_chosen:
-            target, is_chosen = main, True
-        elif not has_room and len(head.layers) == 1 and keeps_values:
-            target, is_chosen = head.main, True
-        else:
-            target, is_chosen = target_layer(head, tagger.tagset, main, reader, writer)
-        others = [name for name in others if name not in target.split("+")]
-        plan = cls(tagger, tag_main, target, (), names is not None, keeps_values, has_room)
+        if (column := (reader.column or "").lower()) in others:  # It means the model's own layer.
+            names, reader = [*(names or ()), column], attrs.evolve(reader, column=None)
         if names is not None:
             others = [name for name in others if name in names]
-        else:  # A file gains a column only if it has a sentence to fill it for.
+        if names is not None and main not in names:
+            if not has_room and writer.verbatim_of(head) and head.tagset:
+                has_room = set(others) <= set(head.layers)
+                if not has_room:
+                    raise refusal(head, head.main, f"would be lost in {writer.name}; use --to tsv")
+            source = gold_layer(head, tagger.tagset)
+            return cls(tagger, tag_main, source, False, tuple(others), True, keeps_values, has_room)
+
+        if names is not None and main in head.layers and not reader.column:
+            target, is_users_choice = main, True
+        elif not has_room and len(head.layers) == 1 and keeps_values:
+            target, is_users_choice = head.main, True
+        else:
+            target, is_users_choice = target_layer(head, tagger.tagset, main, reader, writer)
+        others = [name for name in others if name not in target.split("+")]
+        plan = cls(tagger, tag_main, target, True, (), names is not None, keeps_values, has_room)
+        if (
+            names is None
+        ):  # A table gains a column only if it starts with a sentence to fill it for.
             is_new = not head.n_tokens or plan._unannotated(head).any()
             fit = (n for n in others if n in head.layers or (is_new and writer.new_layer(n, head)))
             others = list(fit) if has_room else []
-        is_declared = target in (UPOS, XPOS) and target in head.layers
-        return attrs.evolve(plan, others=tuple(others), is_checked=not (is_chosen or is_declared))
+        # A column that is called UPOS or XPOS holds such tags all the way down.
+        is_safe = is_users_choice or (target in (UPOS, XPOS) and target in head.layers)
+        return attrs.evolve(plan, others=tuple(others), checks_target=not is_safe)
 
     def __call__(self, corpus: Corpus) -> Corpus:
         has_target = set(self.target.split("+")) <= set(corpus.layers)
-        if self.tag_main is None:
+        if not self.writes_target:
             tags = corpus.with_main(self.target).tags_in(self.tagger.tagset) if has_target else None
             return self._without_main(corpus, tags)
-        places = None if self.is_named or not self.others else self._unannotated(corpus)
-        if self.is_checked and self.target in corpus.layers:
+        places = None if self.fills_all or not self.others else self._unannotated(corpus)
+        if self.checks_target and self.target in corpus.layers:
             check_replaceable(corpus, self.target, self.tagger.tagset)
         given = corpus.with_main(self.target) if self.keeps_values and has_target else corpus
         tagged = self.tag_main(attrs.evolve(given, main=self.target))
@@ -91,7 +103,7 @@ class FileLayers:
     def _without_main(self, corpus: Corpus, tags: Ids | None) -> Corpus:
         """The other layers follow from the file's own tags, where it has any."""
         if tags is None or (tags == UNTAGGED).any():
-            predicted = self.tagger.tag_batch(corpus.batch)
+            predicted = self.tag_main(Corpus(corpus.batch)).tags
             tags = predicted if tags is None else np.where(tags == UNTAGGED, predicted, tags)
         corpus = self._with_others(corpus, Layer(tags, self.tagger.tagset), None)
         is_kept = self.has_room and corpus.main in corpus.layers

@@ -1,8 +1,8 @@
-"""Taggers that bring a tokenizer and more layers, and what stands in for those in any other."""
+"""The tokenizer and the layers of any model, whether it is a pipeline or a plain tagger."""
 
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 from weakref import WeakKeyDictionary
 
 from postag.errors import OptionError
@@ -28,10 +28,20 @@ class LayeredTagger(Tagger):
         def tokenizer(self) -> Tokenizer: ...
         @property
         def layers(self) -> tuple[str, ...]: ...
+        @property
+        def tagger(self) -> Tagger: ...
+
+    @abstractmethod
+    def with_tagger(self, tagger: Tagger) -> Self:
+        """The same model with another tagger for its main layer."""
 
     @abstractmethod
     def other_layers(self, batch: Batch, tags: Layer, names: Sequence[str]) -> dict[str, Layer]:
         """The layers with these `names` for words that have these `tags`."""
+
+
+def main_tagger_of(tagger: Tagger) -> Tagger:
+    return tagger.tagger if isinstance(tagger, LayeredTagger) else tagger
 
 
 def tokenizer_of(tagger: Tagger) -> Tokenizer:
@@ -57,8 +67,8 @@ def chosen_layers(tagger: Tagger, names: Iterable[str] | str | None) -> tuple[st
     chosen = (
         own if names is None else tuple(dict.fromkeys([names] if isinstance(names, str) else names))
     )
-    for name in (name for name in chosen or [""] if name not in own):
-        raise OptionError(f"the model has no layer {name!r}; choose from {', '.join(own)}")
+    if unknown := [name for name in chosen or [""] if name not in own]:
+        raise OptionError(f"the model has no layer {unknown[0]!r}; choose from {', '.join(own)}")
     return chosen
 
 

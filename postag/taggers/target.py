@@ -33,15 +33,13 @@ def target_layer(
     places = [kind] if head.main in _NAMED_KINDS else [kind, head.main]
     empty = [name for name in places if name in head.layers and not head.layer(name).values]
     own = _own_layers(head, tagset, kind, (n for n in head.layers if _is_for_tags(plain(n))))
+    # An empty column comes before another with such tags only if its name is truly the model's.
     is_standard = kind in (own_name, layer_name_for(tagset))
-    choices = [*own[: kind in own], *empty[:is_standard], *own, *empty]
+    choices = [*empty, *own] if is_standard and kind not in own else [*own, *empty]
     if chosen := next(iter(choices), None) or writer.new_layer(kind, head):
         return chosen, False
     if reader.format and "layers" not in writer.holds:
-        return (
-            head.main,
-            True,
-        )  # To name a format that has one place for tags is to name that place.
+        return head.main, True  # With --format word/TAG, the user has said that these are the tags.
     raise _other_kind(head, kind if kind in head.layers else head.main)
 
 
@@ -49,9 +47,8 @@ def check_replaceable(corpus: Corpus, name: str, tagset: Sequence[str]) -> None:
     """Refuse a later part of a file that has entities, or only other data, among the tags."""
     values = corpus.layer(name).values
     foreign = [value for value in values if value not in tagset]
-    if entities := [value for value in foreign if _is_entity(value)] * (
-        not any(map(_is_entity, tagset))
-    ):
+    entities = list(filter(_is_entity, foreign))
+    if entities and not any(map(_is_entity, tagset)):
         raise _other_kind(corpus, name, entities)
     if len(foreign) == len(values) > 1 and not are_of_kind(values, tagset):
         raise _other_kind(corpus, name)

@@ -48,6 +48,7 @@ class Outline:
         opens = np.zeros(len(sentences), np.uint8)
         for unit in (PARAGRAPH, DOCUMENT):
             numbers = np.cumsum(self.opens >= unit)[sentences]
-            opens[np.diff(numbers, prepend=0) != 0] = unit
+            before: Offsets = numbers[:1] - (self.opens[sentences[:1]] >= unit)
+            opens[np.diff(numbers, prepend=before) != 0] = unit
         kept, documents = np.unique(self.documents[sentences], return_inverse=True)
         return Outline(opens, documents, tuple(self.document_ids[i] for i in kept.tolist()))

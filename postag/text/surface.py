@@ -26,8 +26,12 @@ class Surface:
     joined: Mask
     space_after: Mask
     offsets: Offsets = attrs.field()
-    has_spacing: bool = attrs.field(default=True, kw_only=True)
-    """False if the source does not say where the spaces were, and has one after every token."""
+    has_spacing: Mask = attrs.field(kw_only=True)
+    """False where the source does not say where the spaces were, and has one after every token."""
+
+    @has_spacing.default
+    def _is_all_known(self) -> Mask:
+        return np.ones(len(self.joined), np.bool_)
 
     @offsets.default
     def _no_offsets(self) -> Offsets:
@@ -37,7 +41,7 @@ class Surface:
     def spaced(cls, words: Strings) -> "Surface":
         """Every word is a token, with a space after it."""
         joined = np.zeros(words.size, np.bool_)
-        return cls(words, joined, ~joined, has_spacing=False)
+        return cls(words, joined, ~joined, has_spacing=joined)
 
     @classmethod
     def concatenate(cls, parts: Sequence["Surface"]) -> "Surface":
@@ -46,7 +50,7 @@ class Surface:
             np.concatenate([part.joined for part in parts]),
             np.concatenate([part.space_after for part in parts]),
             np.concatenate([part.offsets for part in parts]),
-            has_spacing=any(part.has_spacing for part in parts),
+            has_spacing=np.concatenate([part.has_spacing for part in parts]),
         )
 
     @property
@@ -56,4 +60,4 @@ class Surface:
 
     def take(self, words: Offsets) -> "Surface":
         arrays = self.joined[words], self.space_after[words], self.offsets[words]
-        return Surface(self.tokens.take(words), *arrays, has_spacing=self.has_spacing)
+        return Surface(self.tokens.take(words), *arrays, has_spacing=self.has_spacing[words])

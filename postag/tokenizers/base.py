@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import chain, pairwise, repeat
-from typing import NamedTuple, Self, TypeAlias
+from typing import ClassVar, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
@@ -31,6 +31,9 @@ class Token(NamedTuple):
 
 class Tokenizer(ABC):
     """Cuts raw text into sentences and tokens. A subclass writes `spans`."""
+
+    splits_at_spaces: ClassVar[bool] = False
+    """Whether it splits a text of letters and spaces at its spaces, and does nothing more."""
 
     @abstractmethod
     def spans(self, text: str) -> Iterable[Iterable[Span]]:

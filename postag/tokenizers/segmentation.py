@@ -16,6 +16,7 @@ PARAGRAPH_BREAK = re.compile(rb"(?:\r\n?+|\n)(?:[ \t\v\f]|\xc2\xa0)*+[\r\n]|\xe2
 """A blank line or U+2029, in UTF-8."""
 
 _IS_STOP = np.isin(np.arange(256), list(b".!?"))
+_IS_DIGIT = np.isin(np.arange(256), list(b"0123456789"))
 
 
 class Segmentation(NamedTuple):
@@ -43,13 +44,16 @@ class Segmentation(NamedTuple):
     def with_line_ends(self) -> "Segmentation":
         """End a sentence at each `.`, `!` or `?` that is a token and the last one of its line.
 
-        What the next line holds then makes no difference, so a pipe need not wait for it.
+        What the next line holds then makes no difference, so a pipe need not wait for it. A
+        period after a number or after one or two bytes is left alone: it may mark an abbreviation.
         """
         (data, starts, ends), bounds = self.spans, self.words.sentence_starts
         following = starts.searchsorted(np.flatnonzero((data == 10) | (data == 13)))
         last = following[following > 0] - 1
         is_stop = (ends[last] - starts[last] == 1) & _IS_STOP[data[starts[last]]]
-        added = last[is_stop] + 1
+        word = np.maximum(last - 1, 0)
+        is_short = (ends[word] - starts[word] <= 2) | _IS_DIGIT[data[ends[word] - 1]]
+        added = last[is_stop & ~(is_short & (data[starts[last]] == ord(".")))] + 1
         added = np.unique(added[bounds[bounds.searchsorted(added)] != added])
         bounds = np.insert(bounds, bounds.searchsorted(added), added)
         return self._replace(words=Batch(self.words.strings, self.words.written, bounds))

@@ -124,7 +124,7 @@ def test_slices_sums_and_pickles_keep_every_line(saved, tmp_path):
     first, second = (part.strip() + "\n\n" for part in SAMPLE.split("\n\n"))
     corpus = pickle.loads(pickle.dumps(read_corpus(saved(SAMPLE))))
     write_corpus(corpus[1:] + Corpus.of([[("new", "X")]]) + corpus[:1], tmp_path / "a.conllu")
-    assert (tmp_path / "a.conllu").read_text() == second + "# sent_id = 2\n# text = new\n" + conllu(
+    assert (tmp_path / "a.conllu").read_text() == second + "# sent_id = 2\n" + conllu(
         "1 new X", ""
     ) + first
 

@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 import postag
 from postag import api
 from postag.cli import cli
+from postag.cli.aligned import AlignedFormat
 from postag.errors import InputError, InputTypeError, OptionError
 from postag.taggers.layered import tokenizer_of
 from postag.testing import check_tagger
@@ -98,7 +99,7 @@ def test_a_pipeline_is_a_tagger_of_its_main_layer(pipeline, treebank):
         assert model.marginals(words) == crf.marginals(words)
         assert model.n_best(words, 2) == crf.n_best(words, 2)
         assert model.tag(words, fixed={1: "VERB"})[1] == "VERB"
-    hmm = postag.Pipeline.train(treebank, tagger="hmm", order=1)
+    hmm = postag.Pipeline.train(treebank, tagger="hmm", options={"order": 1})
     assert hmm.log_likelihood(words) == postag.train("hmm", treebank, order=1).log_likelihood(words)
 
 
@@ -203,6 +204,57 @@ def test_every_route_takes_the_models_tokenizer():
     run("distill gold.conllu -m m --untagged raw.txt -o student")
     assert "du" not in postag.load("student").word_counts.vocabulary.words()
     assert "de/ADP le/DET" in run("tag -m student raw.txt").stdout
+
+
+def test_a_column_that_is_one_of_the_models_layers_means_that_layer():
+    line = "1\tdort\t_\tX\told" + "\t_" * 5
+    assert rows(run("tag -m m --column xpos", input=line).stdout)[0][3:5] == ["X", "V"]
+    assert json.loads(run("evaluate gold.conllu -m m --column xpos --json").stdout)["accuracy"] == 1
+
+
+def test_other_layers_cost_a_file_none_of_its_tags_and_obey_a_lexicon():
+    result = CliRunner().invoke(cli, ["tag", "-m", "m", "--layers", "lemma"], "dort/VERB")
+    assert "would be lost in word/TAG; use --to tsv" in result.stderr
+    Path("words").write_text("dort NOUN\n")
+    assert run("tag -m m --layers xpos --lexicon words", input="dort").stdout == "dort/N\n"
+
+
+def test_a_terminal_shows_every_layer(monkeypatch, pipeline):
+    monkeypatch.setenv("NO_COLOR", "1")
+    shown = AlignedFormat().write(postag.annotate("dort", pipeline, ["upos", "lemma"]))
+    assert shown == "dort\nVERB\ndormir\n"
+
+
+def test_calls_that_give_a_new_model_keep_the_rest_of_the_pipeline(treebank):
+    hmm = postag.Pipeline.train(treebank, tagger="hmm")
+    words = treebank.words()
+    for model in (hmm.reestimated(words), postag.distill(hmm, words, treebank)):
+        assert (model.tokenizer, model.layers) == (hmm.tokenizer, hmm.layers)
+        assert model.tagger is not hmm.tagger
+    baseline = postag.Pipeline.train(treebank, tagger="most-frequent")
+    assert postag.evaluate(baseline, treebank).calibration_error is None
+
+
+def test_files_of_several_kinds_each_teach_what_they_have(pipeline):
+    Path("a.conllu").write_text("1\tle\t_\t_\tD" + "\t_" * 5 + "\n")
+    Path("b.txt").write_text("Il/PRON parle/VERB de/ADP le/DET chat/NOUN ./PUNCT\n" * 200)
+    run("train gold.conllu a.conllu b.txt -o new")
+    model = postag.load("new")
+    assert set(model.tagset) == set(pipeline.tagset)
+    assert postag.storage.saved_bytes(model.tokenizer) == postag.storage.saved_bytes(
+        pipeline.tokenizer
+    )
+
+
+def test_text_without_punctuation_still_reaches_a_learned_tokenizer():
+    assert "du/" not in run("tag -m m", input="Il parle du chat\n" * 30).stdout
+
+
+def test_a_pandas_column_may_have_missing_texts(pipeline):
+    pandas = pytest.importorskip("pandas")
+    for kind in ("string", object):
+        column = pandas.Series(["Il dort.", None], dtype=kind)
+        assert list(map(len, postag.annotate(column, pipeline).documents())) == [1, 0]
 
 
 def test_a_model_without_raw_text_gets_the_rules_that_fit_its_words(treebank, sample):

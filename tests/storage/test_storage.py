@@ -48,14 +48,51 @@ def works_or_is_refused(path):
     return len(tagger.tag(WORDS)) == len(tagger.tag_many([WORDS])[0]) == 3
 
 
+@pytest.mark.parametrize("version", "12")
 @pytest.mark.parametrize("kind", KINDS)
-def test_models_of_format_1_open_and_score_as_they_did(kind):
+def test_stored_models_open_and_score_as_they_did(kind, version):
     """Never make these files again: they stand for the ones that users have."""
-    tagger = postag.load(STORED / f"{kind}.postag")
+    tagger = postag.load(STORED.parent / version / f"{kind}.postag")
     expected = json.loads((STORED / "expected.json").read_text())[kind]
     assert tagger.tag(WORDS) == expected["tags"]
     if "marginals" in expected:
         assert tagger.marginals(WORDS)[1] == pytest.approx(expected["marginals"], abs=1e-5)
+
+
+def test_a_model_of_format_1_gets_a_tokenizer_and_is_saved_as_format_2(tmp_path):
+    tagger = postag.load(STORED / "crf.postag")
+    assert [token.text for token in postag.tag("don't", tagger)[0]] == ["don't"]
+    assert [token.text for token in postag.tag("don't", "en")[0]] == ["do", "n't"]
+    tagger.save(tmp_path / "m")
+    assert json.loads(zipfile.ZipFile(tmp_path / "m").read("postag.json"))["version"] == 2
+    assert postag.load(tmp_path / "m").marginals(WORDS) == tagger.marginals(WORDS)
+
+
+def test_a_stored_pipeline_and_grammar_of_format_2_open():
+    corpus = postag.annotate("Je parle du chat.", STORED.parent / "2" / "pipeline.postag")
+    assert corpus.words() == [["Je", "parle", "de", "le", "chat", "."]]
+    assert [corpus.layer(name).tolist()[1] for name in corpus.layers] == [
+        *("VERB", "V", "Number=Sing|Person=1", "parler")
+    ]
+    old = postag.parsing.Grammar.read(STORED.parents[2] / "parsing" / "grammar-v1.postag")
+    assert postag.parsing.Grammar.read(STORED.parent / "2" / "grammar.postag").rules == old.rules
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@settings(max_examples=200)
+@given(st.data())
+def test_an_edited_pipeline_works_or_is_refused(tmp_path, data):
+    members = members_of("../2/pipeline")
+    name = data.draw(st.sampled_from([name for name in members if name.endswith(".npy")]))
+    array = np.load(io.BytesIO(members[name])).copy()
+    value = np.int64(data.draw(st.sampled_from([-2, -1, 0, 1, 100, 2**31 - 1])))
+    array.reshape(-1)[data.draw(st.integers(0, array.size)) :][:1] = value.astype(array.dtype)
+    try:
+        model = postag.load(write(tmp_path / "m", members | {name: npy(array)}))
+    except ModelFileError:
+        return
+    corpus = postag.annotate("Je parlais du chat aux zèbres.", model)
+    assert len(corpus.layer("lemma")) == corpus.n_tokens > 0
 
 
 @pytest.mark.parametrize("name", ["most-frequent", "hmm", "hmm-laplace", "hmm-mle", "crf"])

@@ -57,7 +57,8 @@ def read_structure(batch: Batch, verbatim: Verbatim, fields: Sequence[str]) -> S
         words = np.arange(*batch.sentence_starts[sentence : sentence + 2])
         words = words[~inside[words]]
         space_after[words] = _spaces_in(text, forms.take(words).tolist())
-    surface = Surface(forms, joined, space_after & ~inside, has_spacing=is_marked or bool(texts))
+    has_spacing = np.full(n_words, is_marked or bool(texts))
+    surface = Surface(forms, joined, space_after & ~inside, has_spacing=has_spacing)
     return Structure(surface, Outline.of(opens, list(ids.values())))
 
 
@@ -79,7 +80,9 @@ def lines_before(corpus: Corpus, numbers: Sequence[int], fields: Sequence[str]) 
         if opens == DOCUMENT:
             name = "_".join(outline.document_ids[outline.documents[index]].split())
             comments = f"# newdoc id = {name}\n{comments}" if name else f"# newdoc\n{comments}"
-        lines[first] = f"{comments}# text = {texts[index]}\n" if surface.has_spacing else comments
+        lines[first] = (
+            f"{comments}# text = {texts[index]}\n" if surface.has_spacing[first] else comments
+        )
     several = np.flatnonzero(np.diff(starts) > 1) if "id" in fields else starts[:0]
     firsts, lasts = starts[several], starts[several + 1] - 1
     shifts = bounds[bounds.searchsorted(firsts, "right") - 1] - 1

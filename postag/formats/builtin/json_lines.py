@@ -26,6 +26,7 @@ TAG_KEYS = ("tags", "upos", "pos", "pos_tags", "xpos")
 _ADVICE = 'write each sentence as {"words": ["Time", "flies"], "tags": ["NOUN", "VERB"]}'
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _PUNCTUATION = re.compile(r"[\s{,:]*")
+_is_fraction = re.compile(r"\d\.\d+").fullmatch
 _decode = json.JSONDecoder().raw_decode
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -122,14 +123,10 @@ class JsonLinesFormat(Format):
         else:
             keys |= {TAG: "other_tags", "words": "other_words"} | {corpus.main: "tags"}
         columns: dict[str, list[Any]] = {}
-        for name in sorted(
-            corpus.layers, key=lambda name: (name != corpus.main, name == CONFIDENCE)
-        ):
-            values = corpus.layer(name).tolist()
-            if name == CONFIDENCE and all(
-                re.fullmatch(r"\d\.\d+", v) for v in corpus.layer(name).values
-            ):
-                values = [value and float(value) for value in values]  # type: ignore[misc]
+        for name in sorted(corpus.layers, key=lambda n: (n != corpus.main, n == CONFIDENCE)):
+            values: list[Any] = corpus.layer(name).tolist()
+            if name == CONFIDENCE and all(map(_is_fraction, corpus.layer(name).values)):
+                values = [value and float(value) for value in values]
             columns[keys.get(name, name)] = split(values)
         if corpus.n_best is not None:
             columns["n_best"] = [

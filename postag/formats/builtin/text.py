@@ -15,7 +15,7 @@ from postag.tokenizers.base import Tokenizer, default_tokenizer
 from postag.tokenizers.segmentation import PARAGRAPH_BREAK
 
 LONGEST_PARAGRAPH = 1 << 17  # In bytes. One that is longer is cut between two sentences.
-CONTEXT = 1 << 12  # A tokenizer is taken to decide on no more bytes than these before a place.
+CONTEXT = 1 << 12  # Bytes of a paragraph's end that are tokenized to find where to cut it.
 
 # A sentence at the end of a pause is complete if it ends before each of these.
 _CONTINUATIONS = ("and so on\n", "Smith went on\n", "12 went on\n")

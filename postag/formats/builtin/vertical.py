@@ -95,6 +95,9 @@ def _structure(corpus: Corpus) -> Structure:
         document = _DOCUMENT.search(between[first])
         opens[index] = DOCUMENT if document else PARAGRAPH * bool(_PARAGRAPH.search(between[first]))
         ids += [unescape(document[1] or "")] if document else []
-    joined, has_spacing = np.zeros_like(space_after), not space_after.all()
+    joined, has_spacing = (
+        np.zeros_like(space_after),
+        np.full_like(space_after, not space_after.all()),
+    )
     surface = Surface(corpus.batch.written, joined, space_after, has_spacing=has_spacing)
     return Structure(surface, Outline.of(opens, ids))

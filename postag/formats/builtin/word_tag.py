@@ -51,19 +51,18 @@ class SlashFormat(Format):
         words, tags = self._halves(items)
         n_flaws = np.count_nonzero((words.starts == words.ends) | (tags.starts == tags.ends))
         is_corpus = max(int(n_flaws), 1) * SOUND_ITEMS_A_FLAW <= words.size
-        is_single = np.diff(line_starts).max(initial=0) <= 1
-        blocks = np.append(_after_gaps(line_starts), words.size)
-        first = words.take(slice(0, blocks[min(1, len(blocks) - 1)])).tolist()
-        at_stops = bool(is_single and ends_at_stops(first, len(blocks) > 2))
-        is_framed = len(blocks) > 2 or text is not head
+        fitted = attrs.evolve(
+            self, forgiven=self.published_flaws if is_corpus else (), has_markup=text is not head
+        )
+        if np.diff(line_starts).max(initial=0) > 1:
+            return fitted
+        # Each line has one item. They form sentences if punctuation or blank lines group them.
+        blocks = np.diff(np.append(_after_gaps(line_starts), words.size))
+        first = words.take(slice(blocks[0] if len(blocks) else 0)).tolist()
+        at_stops = ends_at_stops(first, is_closed=len(blocks) > 1)
+        is_grouped = (len(blocks) > 1 or fitted.has_markup) and words.size >= 2 * len(blocks) > 0
         return attrs.evolve(
-            self,
-            forgiven=self.published_flaws if is_corpus else (),
-            has_markup=text is not head,
-            has_word_lines=at_stops
-            or bool(is_single and is_framed and words.size >= 2 * len(blocks) - 2 > 0),
-            at_stops=at_stops,
-            is_settled=not is_single,
+            fitted, has_word_lines=at_stops or is_grouped, at_stops=at_stops, is_settled=False
         )
 
     def cut(self, chunk: Chunk, is_paused: bool = False) -> int:

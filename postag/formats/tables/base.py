@@ -72,10 +72,8 @@ class TableFormat(Format):
         rows = list(self.rows(self.whole_rows(head)))
         has_markup = not self.has_header or b"</" in head.data or b"/>" in head.data
         header = self._header_among([r for r in rows if role_of(r, None, has_markup) == WORD], head)
-        above, has_markup = (
-            tuple(r for r in rows if header and r.line < header.line),
-            has_markup and not header,
-        )
+        above = tuple(row for row in rows if header and row.line < header.line)
+        has_markup &= not header
         rows = rows[len(above) + bool(header) :]
         roles = [role_of(row, header, has_markup) for row in rows]
         body = [row for row, role in zip(rows, roles, strict=True) if role == WORD]

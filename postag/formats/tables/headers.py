@@ -16,15 +16,7 @@ TAG_NAMES = ("tag", "upos", "pos", "postag", "partofspeech", "tags", "xpos", "la
 SENTENCE_NAMES = ("sentenceid", "sentid", "sentence", "sent", "sid", "sentenceno", "sentencenumber")
 DOCUMENT_NAMES = ("doc", "docid", "document", "documentid", "file", "textid", "story", "chapter")
 OTHER_NAMES = (
-    "id",
-    "lemma",
-    "gloss",
-    "lemmas",
-    "feats",
-    "features",
-    "note",
-    "notes",
-    "comment",
+    *("id", "lemma", "lemmas", "feats", "features", "gloss", "note", "notes", "comment"),
     "confidence",
 )
 KNOWN_NAMES = (*WORD_NAMES, *TAG_NAMES, *SENTENCE_NAMES, *DOCUMENT_NAMES, *OTHER_NAMES)

@@ -52,12 +52,15 @@ class GoldText(NamedTuple):
     @classmethod
     def of(cls, corpus: Corpus) -> "GoldText":
         surface = corpus.surface
-        if surface is None or not surface.has_spacing or not corpus.n_tokens:
+        if surface is None or not surface.has_spacing.any():
             raise InputError(
                 "a tokenizer learns from text that says where its spaces are, "
                 "such as CoNLL-U with SpaceAfter=No or '# text' lines",
                 corpus.source,
             )
+        if not surface.has_spacing.all():  # Files of several kinds were read together.
+            sentences = rows_of(corpus.batch.sentence_starts)[surface.has_spacing]
+            return cls.of(corpus.take(np.unique(sentences)))
         word_starts = surface.token_starts
         sentence_starts = word_starts.searchsorted(corpus.batch.sentence_starts)
         gaps = np.where(surface.space_after[word_starts[1:] - 1], SPACE_GAP, NO_GAP)

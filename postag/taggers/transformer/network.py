@@ -24,6 +24,7 @@ WIDEST_WINDOW = 256  # Attention is quadratic, and context beyond this does not 
 MOST_PIECES_A_WORD = 16
 MOST_CHARACTERS_A_WORD = 100
 PIECES_A_PASS = 2048
+NEAR_TIE = 0.25  # In nats: several times what 16-bit rounding moves a score by.
 
 _cpu_capabilities: Any = getattr(torch.cpu, "get_capabilities", dict)
 _classifiers: Any = transformers.AutoModelForTokenClassification
@@ -131,12 +132,24 @@ class Network:
         return np.concatenate(tokens), output.logits[windows, places].float()
 
     def scores(self, batch: Batch) -> Weights:
-        """The log probability of each tag for each token."""
+        """The log probability of each tag for each token.
+
+        Rounding depends on the other windows of a pass. So a window with a near tie is scored
+        again alone, and its tags are then the same in any batch.
+        """
         table = np.empty((batch.n_tokens, self.n_tags), np.float32)
+
+        def score(group: Sequence[Window]) -> None:
+            tokens, logits = self.logits(group)
+            table[tokens] = logits.log_softmax(dim=1).cpu().numpy()
+
         with torch.no_grad(), self.mixed_precision():
             for group in grouped(self.windows(batch), PIECES_A_PASS):
-                tokens, logits = self.logits(group)
-                table[tokens] = logits.log_softmax(dim=1).cpu().numpy()
+                score(group)
+                for window in group if len(group) > 1 else ():
+                    rows = table[window.first_token :][: len(window.places)]
+                    if ((rows > rows.max(axis=1, keepdims=True) - NEAR_TIE).sum(axis=1) > 1).any():
+                        score([window])
         return table
 
     def mixed_precision(self) -> Any:

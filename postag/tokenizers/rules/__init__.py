@@ -19,6 +19,7 @@ from postag.tokenizers.segmentation import Segmentation
 class UniversalTokenizer(CompiledTokenizer):
     """For any script with spaces. Words keep their hyphens and apostrophes."""
 
+    splits_at_spaces = True
     _english: ClassVar[bool] = False
 
     def _compiled_segment(self, text: str) -> Segmentation:

@@ -77,8 +77,24 @@ def test_a_saved_model_needs_no_encoder_folder(tagger, held_out, tmp_path):
 
 
 def test_a_model_of_format_1_opens():
-    stored = postag.load(Path(__file__).parents[2] / "storage/models/1/transformer.postag")
-    assert stored.tag(["the", "dog", "runs"]) == ["D", "N", "V"]
+    for version in "12":
+        path = Path(__file__).parents[2] / "storage" / "models" / version / "transformer.postag"
+        assert postag.load(path).tag(["the", "dog", "runs"]) == ["D", "N", "V"]
+
+
+def test_rounding_that_depends_on_the_batch_changes_no_tag(tagger, held_out, monkeypatch):
+    network = type(tagger._network)
+    exact = network.logits
+
+    def rounded(self, group):
+        tokens, logits = exact(self, group)
+        logits = logits.round()  # This makes many ties, and the size of the group decides them.
+        logits[:, len(group) % 2 :: 2] += 0.05
+        return tokens, logits
+
+    monkeypatch.setattr(network, "logits", rounded)
+    sentences = held_out.words()
+    assert tagger.tag_many(sentences) == list(map(tagger.tag, sentences))
 
 
 @pytest.mark.parametrize("change", [{"vocab_size": 10**10}, {"num_hidden_layers": 10**9}])
