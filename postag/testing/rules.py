@@ -20,6 +20,8 @@ Plugin = TypeVar("Plugin")
 class ConformanceError(PluginError, AssertionError):
     """A failed check. The message names the plug-in and the rule that it broke."""
 
+    __module__ = "postag.testing"  # A traceback shows the name that users import.
+
 
 def check_copies(
     plugin: Plugin, registry: Registry[Any], results: Callable[[Plugin], object]
