@@ -33,7 +33,7 @@ class MostFrequentTagger(Tagger):
 
     @classmethod
     def train(cls, corpus: TaggedSentences) -> Self:
-        return cls(WordCounts.of(training_corpus(corpus)))
+        return cls(WordCounts.of(training_corpus(corpus)).folded())
 
     def continued(self, corpus: TaggedSentences) -> Self:
         counts = self.word_counts + WordCounts.of(training_corpus(corpus))

@@ -24,6 +24,7 @@ from postag.arrays import (
 from postag.frozen import PickledByArguments
 from postag.taggers.training_data import MOST_TAGS
 from postag.text.corpus import UNTAGGED, Corpus
+from postag.text.folding import fold
 from postag.text.keys import ODD_MULTIPLIER, number_keys
 from postag.text.layer import renumber
 from postag.text.strings import Strings, nfc
@@ -86,7 +87,17 @@ class WordCounts(PickledByArguments):
         tagset = tuple(dict.fromkeys(tag for part in parts for tag in part.tagset))
         words = Strings.concatenate([part.vocabulary.strings.take(part.words) for part in parts])
         tags = np.concatenate([renumber(part.tags, part.tagset, tagset) for part in parts])
-        return cls.of_pairs(words, tags, tagset, np.concatenate([part.counts for part in parts]))
+        merged = cls.of_pairs(words, tags, tagset, np.concatenate([part.counts for part in parts]))
+        return merged.folded() if any(part.vocabulary.folds for part in parts) else merged
+
+    def folded(self) -> "WordCounts":
+        """The counts in which `n’t` and `n't` are one word, as are all that fold alike.
+
+        Whatever is added to them later is folded too.
+        """
+        words = fold(self.vocabulary.strings).take(self.words)
+        counts = WordCounts.of_pairs(words, self.tags, self.tagset, self.counts)
+        return attrs.evolve(counts, vocabulary=attrs.evolve(counts.vocabulary, folds=True))
 
     def __add__(self, other: "WordCounts") -> "WordCounts":
         return WordCounts.merge([self, other])
@@ -123,7 +134,7 @@ class WordCounts(PickledByArguments):
 
     def take(self, words: ArrayLike) -> "WordCounts":
         starts, entries = take_rows(self.starts, words)
-        vocabulary = Vocabulary.of(self.vocabulary.strings.take(words))
+        vocabulary = Vocabulary.of(self.vocabulary.strings.take(words), self.vocabulary.folds)
         return WordCounts(vocabulary, self.tagset, starts, self.tags[entries], self.counts[entries])
 
 

@@ -50,6 +50,12 @@ def lower_case(characters: Ids, point: int) -> int:
 
 
 @helper
+def is_emoji(point: int) -> bool:
+    """By Unicode block, so that emoji that are newer than Python's tables count too."""
+    return 0x1F000 <= point <= 0x1FAFF or 0x2600 <= point <= 0x27BF or 0x2B00 <= point <= 0x2BFF
+
+
+@helper
 def read_character(data: Bytes, position: int, end: int) -> tuple[int, int]:
     """The code point that starts at `position`, and where the next one starts."""
     point = int(np.int64(data[position]))

@@ -13,16 +13,21 @@ from postag.arrays import (
     require_starts,
 )
 from postag.frozen import PickledByArguments
+from postag.text.folding import find_words
 from postag.text.keys import KeyTable, find_strings, keys_of, number_keys, table_of
 from postag.text.strings import Strings, decode
 
 
 @attrs.frozen(eq=False, repr=False)
 class Vocabulary(PickledByArguments):
-    """Word `i` is `data[offsets[i]:offsets[i + 1]]`, less the separator at its end."""
+    """Word `i` is `data[offsets[i]:offsets[i + 1]]`, less the separator at its end.
+
+    In one that `folds`, the words are folded, and `find` folds the words that it is given.
+    """
 
     data: Bytes = attrs.field(converter=frozen_bytes)
     offsets: Offsets = attrs.field(converter=frozen_offsets)
+    folds: bool = attrs.field(default=False, validator=attrs.validators.instance_of(bool))
     table: KeyTable = attrs.field(init=False)
 
     @table.default
@@ -34,9 +39,9 @@ class Vocabulary(PickledByArguments):
         return table_of(keys_of(self.strings))
 
     @classmethod
-    def of(cls, distinct: Strings) -> "Vocabulary":
+    def of(cls, distinct: Strings, folds: bool = False) -> "Vocabulary":
         packed = distinct.packed()
-        return cls(packed.data, np.append(packed.starts, len(packed.data)))
+        return cls(packed.data, np.append(packed.starts, len(packed.data)), folds)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -53,6 +58,8 @@ class Vocabulary(PickledByArguments):
 
     def find(self, strings: Strings) -> Ids:
         """The id of each string, or -1."""
+        if self.folds:
+            return find_words(self.table, True, strings)[0]
         return find_strings(self.table, strings)
 
 

@@ -16,6 +16,7 @@ from postag.taggers.crf import attributes as a
 from postag.taggers.crf.templates import OUTSIDE
 from postag.taggers.crf.word_features import NO_FEATURE
 from postag.text.characters import previous_character
+from postag.text.folding import fold
 from postag.text.keys import extend, key_of
 from postag.text.strings import Strings
 
@@ -79,7 +80,7 @@ class Tokens(NamedTuple):
 
     def own_keys(self, tokens: Offsets, words: Strings) -> Keys:
         """`N_OWN` keys for each of these tokens, which are `words`. Its context changes none."""
-        return np.hstack([_template_keys(OWN, self, tokens), _infix_keys(words)])
+        return np.hstack([_template_keys(OWN, self, tokens), _infix_keys(fold(words))])
 
     def context_keys(self, tokens: Offsets) -> Keys:
         """The keys of the features of these tokens' neighbours."""

@@ -71,7 +71,8 @@ class Morphology(PickledByArguments):
             )
         for name in layers:
             corpus.layer(name)  # Its error lists the layers that there are.
-        untrained = cls(JointTags.empty(layers), WordCounts.empty([]), FeatureWeights.zero(1))
+        seen = WordCounts.empty([]).folded()
+        untrained = cls(JointTags.empty(layers), seen, FeatureWeights.zero(1))
         return untrained._fit(corpus, dev, SCHEDULE)
 
     def continued(self, corpus: Corpus, *, dev: Corpus | None = None) -> "Morphology":

@@ -18,11 +18,13 @@ from postag.text.characters import (
     UNCASED,
     UPPER,
     character_table,
+    is_emoji,
     kind_of,
     lower_case,
     previous_character,
     read_character,
 )
+from postag.text.folding import fold_if
 from postag.text.keys import ABSENT, EMPTY_KEY, KeyTable, extend, find, number_keys, table_of
 from postag.text.strings import Strings
 
@@ -43,23 +45,29 @@ LONGEST_ENDING = 18  # In bytes: what may follow a stem.
 LONGEST_LENGTH = 12
 SMALLEST_SHARE = 0.05  # A rarer tag is left out of a word's class, as a likely slip.
 UNSEEN = np.uint64(0)
+EMOJI = 0x1F600  # The sign of any emoji in a shape.
 
 
 class Classes(NamedTuple):
-    """For the key of a word, exact or lowered: its ambiguity class and its commonest tag."""
+    """For the key of a word, exact or lowered: its ambiguity class and its commonest tag.
+
+    A model that `folds` reads folded words, and gives all emoji one shape.
+    """
 
     characters: Ids
+    folds: bool
     table: KeyTable
     classes: Keys
 
 
-def no_classes() -> Classes:
+def no_classes(folds: bool) -> Classes:
     none = read_only(np.empty((0, 2), np.uint64))
-    return Classes(character_table(), table_of(np.empty(0, np.uint64)), none)
+    return Classes(character_table(), folds, table_of(np.empty(0, np.uint64)), none)
 
 
 def classes_of(seen: WordCounts) -> Classes:
-    spelled = describe_all(no_classes(), seen.vocabulary.strings)
+    folds = seen.vocabulary.folds
+    spelled = describe_all(no_classes(folds), seen.vocabulary.strings)
     forms, keys = number_keys(np.concatenate([spelled[:, WORD], spelled[:, LOWERED]]))
     words = seen.words
     form_of_count = np.concatenate([forms[words], forms[len(spelled) + words]])
@@ -67,7 +75,7 @@ def classes_of(seen: WordCounts) -> Classes:
     starts, order = grouped(forms)
     classes = np.zeros((len(keys), 2), np.uint64)
     _classify(starts, tags[order], counts[order], classes)
-    return Classes(character_table(), table_of(keys), read_only(classes))
+    return Classes(character_table(), folds, table_of(keys), read_only(classes))
 
 
 @kernel
@@ -85,6 +93,7 @@ def _classify(starts: Offsets, tags: Ids, counts: Floats, classes: Keys) -> None
 
 @kernel
 def describe_all(classes: Classes, words: Strings) -> Keys:
+    words = fold_if(classes.folds, words)
     attributes = np.empty((len(words.starts), N_ATTRIBUTES), np.uint64)
     for word in range(len(attributes)):
         describe(classes, words.data, words.starts[word], words.ends[word], attributes[word])
@@ -106,9 +115,7 @@ def describe(classes: Classes, data: Bytes, start: int, end: int, attributes: Ke
         kind, small = kind_of(characters, point), lower_case(characters, point)
         word, lowered = extend(word, point), extend(lowered, small)
         stem = extend(stem, small) if stem != UNSEEN else stem
-        sign = (
-            kind if kind in (UPPER, LOWER, UNCASED, DIGIT) else last_sign if kind == MARK else point
-        )
+        sign = _sign_of(point, kind, last_sign, classes.folds)
         shape, last_sign = extend(shape, sign) if sign != last_sign else shape, sign
         if length < LONGEST_AFFIX:
             attributes[PREFIX_1 + length] = lowered
@@ -128,3 +135,13 @@ def describe(classes: Classes, data: Bytes, start: int, end: int, attributes: Ke
     attributes[CLASS] = UNSEEN if exact == ABSENT else classes.classes[exact, 0]
     attributes[LOWERED_CLASS] = UNSEEN if any_case == ABSENT else classes.classes[any_case, 0]
     attributes[TOP_TAG] = UNSEEN if any_case == ABSENT else classes.classes[any_case, 1]
+
+
+@helper
+def _sign_of(point: int, kind: int, last_sign: int, folds: bool) -> int:
+    """What stands for a character in the shape of its word."""
+    if kind in (UPPER, LOWER, UNCASED, DIGIT):
+        return kind
+    if kind == MARK:
+        return last_sign
+    return EMOJI if folds and is_emoji(point) else point

@@ -71,7 +71,7 @@ def prepare(start: CRF, corpus: Corpus) -> tuple[Trainer, WordCounts]:
     corpus = corpus.with_tags(corpus.tags_in(counts.tagset), counts.tagset)
     added = added_keys(corpus.batch, start.features, start.lexicon)
     weights = start.weights.widened(len(counts.tagset))
-    return Trainer.of_words(corpus, added, weights, start.word_counts), counts
+    return Trainer.of_words(corpus, added, weights, start.word_counts, start.title_case), counts
 
 
 def _run_passes(

@@ -18,6 +18,7 @@ from postag.taggers.crf.templates import (
     feature_key,
     one_word_key,
 )
+from postag.taggers.crf.titles import in_titles, mark_titles
 from postag.taggers.crf.weights import FeatureWeights
 from postag.taggers.shortcut import Search, best_path, words_in
 from postag.taggers.word_counts import WordCounts
@@ -45,13 +46,16 @@ class Features(NamedTuple):
 class Scorer(NamedTuple):
     features: Features
     n_templates: int
+    title_case: bool
     classes: Classes
     common_words: KeyTable
     contexts: Keys  # For each common word, the attributes that features of several words need.
     sums: Weights  # What each common word gives to the tokens of its window. Last, the outside.
 
     @classmethod
-    def of(cls, weights: FeatureWeights, seen: WordCounts, scale: float) -> "Scorer":
+    def of(
+        cls, weights: FeatureWeights, seen: WordCounts, scale: float, title_case: bool
+    ) -> "Scorer":
         features, classes = Features.of(weights, scale), classes_of(seen)
         by_frequency = np.argsort(-seen.word_totals, kind="stable")
         common = seen.vocabulary.strings.take(by_frequency[: MOST_SUMS // WINDOW // weights.n_tags])
@@ -61,6 +65,7 @@ class Scorer(NamedTuple):
         return cls(
             features,
             weights.n_templates,
+            title_case,
             classes,
             table_of(keys_of(common)),
             read_only(attributes[:, :N_CONTEXT_ATTRIBUTES].copy()),
@@ -73,10 +78,8 @@ def score_batch(scorer: Scorer, batch: Batch, added: Keys, lead: float = np.inf)
 
     A token whose best tag is ahead by `lead` on its features of one word is spared the others.
     """
-    words, n_tags = batch.strings, scorer.features.rows.n_tags
-    ids = find_strings(scorer.common_words, words)
-    others = describe_all(scorer.classes, words.take(np.flatnonzero(ids == ABSENT)))
-    scores = _score(scorer, ids, others, batch.sentence_starts, lead)
+    n_tags = scorer.features.rows.n_tags
+    scores = _score(scorer, batch.strings, batch.sentence_starts, lead)
     if added.size:
         return scores[:-LANES].reshape(-1, n_tags) + score_keys(scorer.features, added)
     return scores[:-LANES].reshape(-1, n_tags)
@@ -103,23 +106,37 @@ def tag_sentence(
 ) -> Ids:
     (scorer, pruning, lead), search = box.value
     words = words_in(text, n_words)
-    ids, n_others = find_strings(scorer.common_words, words), 0
-    for token in range(len(ids)):
-        words.starts[n_others], words.ends[n_others] = words.starts[token], words.ends[token]
-        n_others += ids[token] == ABSENT
-    others = Strings(words.data, words.starts[:n_others], words.ends[:n_others])
     sentence_starts = np.zeros(2, np.int64)
-    sentence_starts[1] = len(ids)
-    scores = _score(scorer, ids, describe_all(scorer.classes, others), sentence_starts, lead)
-    table = scores[:-LANES].reshape((len(ids), scorer.features.rows.n_tags))
+    sentence_starts[1] = len(words.starts)
+    scores = _score(scorer, words, sentence_starts, lead)
+    table = scores[:-LANES].reshape((len(words.starts), scorer.features.rows.n_tags))
     return best_path(prune(table, pruning), search)
 
 
 @kernel
-def _score(
-    scorer: Scorer, ids: Ids, others: Keys, sentence_starts: Offsets, lead: float
-) -> Weights:
-    """The flat scores. `ids` are the common words, and `others` the attributes of the rest."""
+def _look_up(scorer: Scorer, words: Strings, sentence_starts: Offsets) -> tuple[Ids, Keys]:
+    """The number of each common word, or `ABSENT`, and the attributes of the other words."""
+    ids = find_strings(scorer.common_words, words)
+    if scorer.title_case:
+        is_in_title = in_titles(scorer.classes.characters, words, sentence_starts)
+    else:
+        is_in_title = np.zeros(len(ids), np.bool_)
+    starts, ends, n_others = np.empty_like(words.starts), np.empty_like(words.ends), 0
+    for token in range(len(ids)):
+        if is_in_title[token]:  # The sums of common words do not hold in a title.
+            ids[token] = ABSENT
+        starts[n_others], ends[n_others] = words.starts[token], words.ends[token]
+        is_in_title[n_others] = is_in_title[token]
+        n_others += ids[token] == ABSENT
+    others = describe_all(scorer.classes, Strings(words.data, starts[:n_others], ends[:n_others]))
+    mark_titles(others, is_in_title)
+    return ids, others
+
+
+@kernel
+def _score(scorer: Scorer, words: Strings, sentence_starts: Offsets, lead: float) -> Weights:
+    """The scores of `score_batch`, flat and with `LANES` to spare at their end."""
+    ids, others = _look_up(scorer, words, sentence_starts)
     features, n_tags = scorer.features, scorer.features.rows.n_tags
     scores = np.zeros(len(ids) * n_tags + LANES, np.float32)
     contexts = np.empty((len(ids), N_CONTEXT_ATTRIBUTES), np.uint64)

@@ -33,7 +33,7 @@ def check_size(megabytes: float) -> None:
 
 
 def train_student(
-    labelled: Corpus, gold: Corpus, dev: Corpus | None, megabytes: float
+    labelled: Corpus, gold: Corpus, dev: Corpus | None, megabytes: float, title_case: bool = False
 ) -> CRFTagger:
     # Dealt out in turns, so that every fold of the ambiguity classes has its share of gold.
     whole = gold + labelled
@@ -44,12 +44,14 @@ def train_student(
     is_gold = sentences < len(gold)
     held_out = np.arange(HELD_OUT_SHARE - 1, 0 if dev else len(gold), HELD_OUT_SHARE)
     untrained = CRFTagger(
-        WordCounts.empty(corpus.tagset), FeatureWeights.zero(len(corpus.tagset), N_TEMPLATES)
+        WordCounts.empty(corpus.tagset).folded(),
+        FeatureWeights.zero(len(corpus.tagset), N_TEMPLATES),
+        title_case=title_case,
     )
     trainer, counts = prepare(untrained, corpus)
 
     def calibrated(sample: Corpus) -> float:
-        model = CRFTagger(counts, trainer.weights(), USUAL_TEMPERATURE)
+        model = CRFTagger(counts, trainer.weights(), USUAL_TEMPERATURE, title_case=title_case)
         return best_temperature([(model, sample)], USUAL_TEMPERATURE)
 
     with progress("Training the CRF", ON_ALL.passes + ON_GOLD.passes) as advance:
@@ -60,9 +62,8 @@ def train_student(
         for settings in ON_GOLD.settings():
             trainer.run_pass(settings, advance, is_gold.astype(np.int64))
     weights = trainer.weights()
-    model = pruned(
-        CRFTagger(counts, weights, temperature), trainer.counts_of(weights.keys), megabytes
-    )
+    model = CRFTagger(counts, weights, temperature, title_case=title_case)
+    model = pruned(model, trainer.counts_of(weights.keys), megabytes)
     if dev:
         return attrs.evolve(model, temperature=best_temperature([(model, dev)], temperature))
     return model

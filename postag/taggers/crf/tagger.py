@@ -70,6 +70,8 @@ class CRFTagger(ScoreTableTagger):
     temperature: float = 1.0
     features: tuple[WordFeatures, ...] = attrs.field(default=(), converter=_features)
     lexicon: dict[str, tuple[str, ...]] = attrs.field(factory=dict, converter=_lexicon, repr=False)
+    title_case: bool = attrs.field(default=False, converter=bool, kw_only=True)
+    """Whether sentences in title case have weights of their own. It takes much text to pay."""
 
     _scorer: Scorer = attrs.field(init=False, repr=False)
     _transitions: Transitions = attrs.field(init=False, repr=False)
@@ -79,7 +81,7 @@ class CRFTagger(ScoreTableTagger):
     def _prepare_scores(self) -> Scorer:
         require(self.weights.n_tags == len(self.tagset) > 0, "the weights do not fit the tagset")
         require(1e-3 < self.temperature < math.inf, "the temperature must be above 0")
-        return Scorer.of(self.weights, self.word_counts, 1 / self.temperature)
+        return Scorer.of(self.weights, self.word_counts, 1 / self.temperature, self.title_case)
 
     @_transitions.default
     def _scale_transitions(self) -> Transitions:
@@ -114,7 +116,7 @@ class CRFTagger(ScoreTableTagger):
         gold, listed = training_corpus(corpus), _lexicon(lexicon or {})
         tagset = dict.fromkeys([*gold.tagset, *(tag for tags in listed.values() for tag in tags)])
         untrained = cls(
-            WordCounts.empty(list(tagset)),
+            WordCounts.empty(list(tagset)).folded(),
             FeatureWeights.zero(len(tagset)),
             features=features,
             lexicon=listed and _with_tags_of(gold, listed),

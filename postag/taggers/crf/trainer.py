@@ -11,9 +11,11 @@ from postag.taggers.crf.attributes import N_ATTRIBUTES, classes_of, describe_all
 from postag.taggers.crf.gradient import LONGEST_PIECE, Examples, Model, Settings, learn
 from postag.taggers.crf.rows import Rows, nonzero_weights
 from postag.taggers.crf.templates import feature_keys
+from postag.taggers.crf.titles import in_titles, mark_titles
 from postag.taggers.crf.weights import FeatureWeights
 from postag.taggers.crf.word_features import NO_FEATURE
 from postag.taggers.word_counts import WordCounts
+from postag.text.characters import character_table
 from postag.text.corpus import UNTAGGED, Corpus
 from postag.text.keys import ABSENT, find_all, number_keys, table_of
 from postag.text.vocabulary import number_strings
@@ -48,10 +50,10 @@ class Trainer:
 
     @classmethod
     def of_words(
-        cls, corpus: Corpus, added: Keys, start: FeatureWeights, seen: WordCounts
+        cls, corpus: Corpus, added: Keys, start: FeatureWeights, seen: WordCounts, title_case: bool
     ) -> "Trainer":
-        """`added` is the user's features. `start` and `seen` are from the model to go on from."""
-        features, keys = _number_features(corpus, added, seen, start)
+        """`added` is the user's features. The others are from the model to go on from."""
+        features, keys = _number_features(corpus, added, seen, start, title_case)
         return cls(corpus.batch.sentence_starts, corpus.tags, features, keys, start)
 
     def run_pass(
@@ -91,12 +93,14 @@ class Trainer:
 
 
 def _number_features(
-    corpus: Corpus, added: Keys, seen: WordCounts, start: FeatureWeights
+    corpus: Corpus, added: Keys, seen: WordCounts, start: FeatureWeights, title_case: bool
 ) -> tuple[Ids, Keys]:
     """Each token's features as numbers, and the key of each number. Old keys keep theirs."""
     attributes, old_table = held_out_attributes(corpus, seen), table_of(start.keys)
     features = np.empty((start.n_templates + added.shape[1], corpus.n_tokens), np.int32)
-    all_keys = [start.keys]
+    all_keys, starts = [start.keys], np.array(corpus.batch.sentence_starts)
+    if title_case:
+        mark_titles(attributes, in_titles(character_table(), corpus.batch.strings, starts))
 
     def number(keys: Keys) -> Ids:
         numbers, distinct = number_keys(keys)
@@ -106,7 +110,6 @@ def _number_features(
         all_keys.append(distinct[new])
         return ids[numbers]
 
-    starts = np.array(corpus.batch.sentence_starts)
     for index in range(start.n_templates):
         features[index] = number(feature_keys(index, attributes, starts))
     features[start.n_templates :] = number(added.ravel()).reshape(added.shape).T

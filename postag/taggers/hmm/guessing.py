@@ -24,7 +24,8 @@ from postag.text.characters import (
     previous_character,
     read_character,
 )
-from postag.text.keys import ABSENT, EMPTY_KEY, KeyTable, expect, extend, find, find_strings
+from postag.text.folding import find_words
+from postag.text.keys import ABSENT, EMPTY_KEY, KeyTable, expect, extend, find
 from postag.text.strings import Strings
 
 LONGEST_SUFFIX, LONGEST_PREFIX = 6, 3
@@ -63,6 +64,7 @@ class Guesser(NamedTuple):
     """The candidates of each known word, and the clues for the others."""
 
     vocabulary: KeyTable
+    folds: bool
     known: Candidates
     clues: Clues
 
@@ -100,10 +102,9 @@ def known_candidates(
 @kernel
 def candidates_of_words(guesser: Guesser, words: Strings) -> Candidates:
     """The candidates of each word: looked up if it is known, and guessed if it is not."""
-    data, word_starts, word_ends = words
+    ids, (data, word_starts, word_ends) = find_words(guesser.vocabulary, guesser.folds, words)
     known, clues = guesser.known, guesser.clues
     n_words, n_tags = len(word_starts), len(clues.prior)
-    ids = find_strings(guesser.vocabulary, words)
     room = n_tags + USUAL_CANDIDATES
     for found in ids:
         first, last = known.starts[max(found, 0)], known.starts[found + 1]

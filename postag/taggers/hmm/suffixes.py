@@ -54,7 +54,8 @@ class SuffixModel(UnseenWordModel):
         keys = clues_of(character_table(), seen.vocabulary.strings)
         clues = _count_clues(seen, keys)
         found = known_candidates(clues, keys, _smoothed(known), seen.word_totals)
-        return GuessedEmissions(Guesser(seen.vocabulary.table, found.frozen(), clues))
+        words = seen.vocabulary
+        return GuessedEmissions(Guesser(words.table, words.folds, found.frozen(), clues))
 
 
 @attrs.frozen

@@ -116,6 +116,7 @@ class HMMTagger(LatticeTagger):
             options["decoder"] = ViterbiDecoder()
         chosen = {name: value for name, value in options.items() if value is not None}
         counts = corpus if isinstance(corpus, HMMCounts) else HMMCounts.of(training_corpus(corpus))
+        counts = attrs.evolve(counts, words=counts.words.folded())
         return cls(counts, **{**cls.preset, **chosen})
 
     @classmethod

@@ -16,6 +16,7 @@ from postag.smoothers.base import Counts
 from postag.taggers.hmm.tag_counts import Smooth
 from postag.taggers.word_counts import WordCounts
 from postag.text.batch import Batch
+from postag.text.folding import find_words
 
 Emissions: TypeAlias = Callable[[Batch], Candidates]
 """For each token, log P(word | tag) for the tags that may have given it."""
@@ -64,11 +65,11 @@ class KnownWords:
             table[:, first : first + len(block)] = _log(block.T)
 
         def look_up(batch: Batch) -> Candidates:
-            ids = vocabulary.find(batch.strings)
+            ids, unseen = find_words(vocabulary.table, vocabulary.folds, batch.strings)
             scores = table[ids]  # An unseen word has the id -1, and so gets the last row.
             if guess is not None:
                 for token in np.flatnonzero(ids < 0):
-                    scores[token] = _log(_checked(guess, batch.strings.at(int(token)), n_tags))
+                    scores[token] = _log(_checked(guess, unseen.at(int(token)), n_tags))
             return Candidates.of_table(scores)
 
         return look_up

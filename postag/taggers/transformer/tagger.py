@@ -15,6 +15,7 @@ from postag.taggers.training_data import training_corpus
 from postag.taggers.word_counts import WordCounts
 from postag.text.batch import Batch
 from postag.text.corpus import TaggedSentences
+from postag.text.folding import fold_if
 
 if TYPE_CHECKING:
     from postag.taggers.transformer.network import Network
@@ -68,6 +69,7 @@ class TransformerTagger(ScoreTableTagger):
         from postag.taggers.transformer.network import Network
 
         gold = training_corpus(corpus)
+        gold = attrs.evolve(gold, batch=_folded(gold.batch, True))
         if passes is None:
             passes = min(max(round(math.sqrt(WORDS_FOR_ONE_PASS / gold.n_tokens)), 2), 30)
         if passes < 1 or not rate > 0:
@@ -75,7 +77,10 @@ class TransformerTagger(ScoreTableTagger):
         name = str(encoder)
         network = fine_tune(lambda: Network.pretrained(name, len(gold.tagset)), gold, passes, rate)
         return cls(
-            WordCounts.of(gold), name, *network.stored(), decoder=decoder or ViterbiDecoder()
+            WordCounts.of(gold).folded(),
+            name,
+            *network.stored(),
+            decoder=decoder or ViterbiDecoder(),
         )
 
     @property
@@ -87,4 +92,9 @@ class TransformerTagger(ScoreTableTagger):
         return self._flat
 
     def scores(self, batch: Batch, allowed: Allowed | None = None) -> Weights:
+        batch = _folded(batch, self.word_counts.vocabulary.folds)
         return forbid(self._network.scores(batch), allowed)
+
+
+def _folded(batch: Batch, folds: bool) -> Batch:
+    return attrs.evolve(batch, strings=fold_if(folds, batch.strings))
