@@ -11,8 +11,8 @@ from postag.text.characters import read_character
 from postag.text.keys import ABSENT, KeyTable, find, find_strings, key_of
 from postag.text.strings import Strings
 
-HYPHENS = "\u2010\u2011\u2012\u2212\ufe63\uff0d"
-APOSTROPHES = "\u2019\u02bc\uff07"
+HYPHENS = "-\u2010\u2011\u2012\u2212\ufe63\uff0d"
+APOSTROPHES = "'\u2019\u02bc\uff07"
 # These are apostrophes in a word. Alone they open a quotation, which some tagsets tell apart.
 OPENING_QUOTES = "`\u2018\u00b4"
 INVISIBLE_MARKS = (

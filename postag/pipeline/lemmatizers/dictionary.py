@@ -23,6 +23,7 @@ from postag.frozen import PickledByArguments
 from postag.pipeline.word_types import extend_all, number_types
 from postag.taggers.word_counts import add_up
 from postag.text.corpus import LEMMA, UNTAGGED, Corpus
+from postag.text.folding import fold
 from postag.text.keys import ABSENT, KeyTable, find_all, keys_of, number_keys, table_of
 from postag.text.strings import Strings
 from postag.text.vocabulary import Vocabulary, number_strings
@@ -131,8 +132,8 @@ def tag_keys(corpus: Corpus, layers: Sequence[str], tokens: Offsets) -> Keys:
 
 
 def _keys_by_level(words: Strings, tags: Keys) -> list[Keys]:
-    """The keys of the words with their first tag, with their first two, and so on."""
-    levels = [keys_of(words)]
+    """The keys of the folded words with their first tag, with their first two, and so on."""
+    levels = [keys_of(fold(words))]
     for column in tags.T:
         levels.append(extend_all(levels[-1], column.copy()))
     return levels[1:]
