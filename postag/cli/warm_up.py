@@ -54,6 +54,7 @@ COMMANDS = (
     "distill tagged.txt -m hmm.postag --untagged raw.txt -o student.postag",
     "train treebank.conllu -o pipeline.postag --dev treebank.conllu",
     "train treebank.conllu -o more.postag --from pipeline.postag",
+    "train treebank.conllu -o ends.postag --tokenizer english-learned",
     "tag raw.txt unspaced.txt -m pipeline.postag --to conllu",
     "tag treebank.conllu -m pipeline.postag --layers lemma",
     "evaluate treebank.conllu -m pipeline.postag",

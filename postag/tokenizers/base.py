@@ -101,6 +101,7 @@ tokenizers: Registry[Tokenizer] = Registry(
     Tokenizer,
     {
         "english": "postag.tokenizers.rules:EnglishTokenizer",
+        "english-learned": "postag.pipeline.tokenizer.english:LearnedEnglishTokenizer",
         "learned": "postag.pipeline.tokenizer.learned:LearnedTokenizer",
         "universal": "postag.tokenizers.rules:UniversalTokenizer",
     },
@@ -119,17 +120,13 @@ class CompiledTokenizer(Tokenizer):
     def _compiled_segment(self, text: str) -> Segmentation: ...
 
     def spans(self, text: str) -> list[list[Span]]:
-        pieces, _ = self._own_segment(text).substrings()
+        pieces, _ = self._compiled_segment(text).substrings()
         starts, ends = character_offsets(pieces.written)
         return pieces.split(list(zip(starts.tolist(), ends.tolist(), strict=True)))
 
     def _segment(self, text: str) -> Segmentation:
         overridden = type(self).spans is not CompiledTokenizer.spans
-        return super()._segment(text) if overridden else self._own_segment(text)
-
-    def _own_segment(self, text: str) -> Segmentation:
-        found = self._compiled_segment(text)
-        return found.with_line_ends() if "\n" in text or "\r" in text else found
+        return super()._segment(text) if overridden else self._compiled_segment(text)
 
 
 def tokens_of(found: Segmentation, tags: Sequence[str]) -> list[list[Token]]:

@@ -116,7 +116,7 @@ texts = st.lists(st.sampled_from(PIECES) | st.characters(), max_size=25).map("".
 
 
 def visible(text):
-    return [c for c in text if not c.isspace() and c not in INVISIBLE_MARKS + "\u200b"]
+    return re.sub(f"[\\s{INVISIBLE_MARKS}\u034f\ufe00-\ufe0f\U000e0000-\U000effff]", "", text)
 
 
 @settings(max_examples=300)
@@ -149,7 +149,7 @@ def test_nothing_carries_across_a_blank_line(tokenizer, first, blank_line, secon
     assert tokenizer.batch(first + blank_line + second).sentences() == apart
 
 
-@given(st.lists(st.sampled_from([p for p in PIECES if not p.isspace()]), max_size=20))
+@given(st.lists(st.sampled_from([p for p in PIECES if visible(p)]), max_size=20))
 def test_a_line_break_counts_as_a_space_except_after_a_stop(tokenizer, pieces):
     wrapped = re.sub(r"(?<=[.!?])\n", " ", "\n".join(pieces))
     assert cut(tokenizer, wrapped) == cut(tokenizer, " ".join(pieces))

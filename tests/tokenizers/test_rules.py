@@ -1,3 +1,4 @@
+import re
 import unicodedata
 
 import pytest
@@ -6,8 +7,10 @@ from hypothesis import strategies as st
 
 from benchmarks.raw_text import read_gold, token_f1
 from postag.tokenizers.rules import EnglishTokenizer, UniversalTokenizer
+from postag.tokenizers.rules.sketch import INVISIBLE_MARKS
 
 ENGLISH, UNIVERSAL = EnglishTokenizer(), UniversalTokenizer()
+INVISIBLE = re.compile(f"[\\s{INVISIBLE_MARKS}\u034f\ufe00-\ufe0f\U000e0000-\U000effff]")
 
 
 def check_tokens(tokenizer, marked):
@@ -33,8 +36,13 @@ def check_tokens(tokenizer, marked):
         "say \"¦hi¦\" and “¦bye¦” or ‘¦later¦’ and '¦no¦'",
         "wait¦... what¦?! yes¦--¦no¦—¦maybe¦… :) :-( <3",
         "the end¦.¦The start",
+        "tea w/ milk¦, w/¦sugar¦, w/o lemon¦, W/O ice b/c of that¦, w/out",
+        "open draft-2.DOC¦, my_list-v3.pdf or Get-A-Map.com¦, any .pdf on example.com.au",
+        "dial +44 or 3-5213¦, zip 77415-0027¦, pay US$¦5 for 20¦minutes at 5¦'¦10",
+        "to mailto:jo@example.org a¦lot¦, he¦s sure you¦ll ask Yahoo! first",
+        "ca¦n`t be it¦`s Jo¦´s we¦ʼll O`Neill the dogs¦ʼ ``¦hi¦'' `¦x¦`",
         "good¦👍🏽¦👨‍👩‍👧¦❤️¦🇫🇷¦🇩🇪¦1️⃣¦🏴\U000e0067\U000e0062\U000e007f¦!",
-        "\ufeff¦Hello soft\xadware 10\xa0km a¦\0¦b",
+        "Hello soft\xadware 10\xa0km a¦\0¦b",
     ],
 )
 def test_english_tokens(marked):
@@ -97,16 +105,18 @@ TEXTS = st.lists(st.sampled_from(PIECES) | st.characters(), max_size=25).map("".
 
 @settings(max_examples=400)
 @given(TEXTS, st.sampled_from([ENGLISH, UNIVERSAL]))
-def test_tokens_are_substrings_that_cover_all_but_white_space(text, tokenizer):
+def test_tokens_are_substrings_that_cover_all_that_is_visible(text, tokenizer):
     sentences = tokenizer.spans(text)
     spans = [span for sentence in sentences for span in sentence]
     assert all(sentences)
     assert all(start < end for start, end in spans)
     covered = [place for start, end in spans for place in range(start, end)]
-    assert covered == [place for place, character in enumerate(text) if not character.isspace()]
+    assert covered == sorted(set(covered))
+    assert not any(text[place].isspace() for place in covered)
+    assert all(INVISIBLE.fullmatch(text[place]) for place in set(range(len(text))) - set(covered))
     for start, _ in spans:
         if unicodedata.category(text[start]).startswith("M"):
-            assert start == 0 or text[start - 1].isspace()
+            assert INVISIBLE.fullmatch(text[start - 1 : start] or " ")
 
 
 @settings(max_examples=200)
@@ -124,15 +134,31 @@ def test_nfc_and_nfd_give_the_same_words():
 
 
 @pytest.mark.parametrize(
-    "piece", ["a", "a-", "a@", "a.", "1-", "'", "a.)", "a://)", "\u0301", "( "]
+    "piece",
+    [
+        "a",
+        "a-",
+        "a@",
+        "a.",
+        "1-",
+        "'",
+        "a.)",
+        "a://)",
+        "\u0301",
+        "( ",
+        ".[",
+        '."a',
+        "\n1) ",
+        "a.[1]",
+    ],
 )
 def test_a_megabyte_of_one_pattern(piece):
     """A rule that is not linear would take hours here."""
     text = piece * (1_000_000 // len(piece))
     written = ENGLISH.batch(text).written
-    assert (written.ends - written.starts).sum() == len(text.replace(" ", "").encode())
+    assert (written.ends - written.starts).sum() == len("".join(text.split()).encode())
 
 
 def test_token_f1_on_ewt(shared):
     gold = read_gold(shared / "corpora/ud/english_ewt/test.conllu")
-    assert token_f1(ENGLISH, gold) >= 0.985
+    assert token_f1(ENGLISH, gold) >= 0.992

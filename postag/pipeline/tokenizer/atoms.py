@@ -15,7 +15,8 @@ from postag.pipeline.tokenizer.folding import INVISIBLE, fold_table, read_folded
 from postag.text.batch import Batch
 from postag.text.keys import EMPTY_KEY, extend
 from postag.text.strings import Strings
-from postag.tokenizers.rules import cut_sketch
+from postag.tokenizers.rules import UniversalTokenizer
+from postag.tokenizers.rules.sentences import FIRM, OPENS
 from postag.tokenizers.rules.sketch import (
     BLANK_LINE,
     DIGIT,
@@ -38,6 +39,7 @@ N_LABELS = 3
 IN_ADDRESS = 3  # The rule tokenizer says this in place of INSIDE in a URL or an e-mail address.
 
 NO_GAP, SPACE_GAP, PARAGRAPH_GAP = range(3)
+ANY_LABEL = (1 << N_LABELS) - 1
 
 FORM = 0  # The folded characters, with every digit as 0.
 SHAPE = 1  # The case, script or punctuation mark. The lowest bit says that white space follows.
@@ -48,7 +50,8 @@ RULE = 5  # The label that the universal rule tokenizer gives.
 KNOWN_START = 6  # The length in atoms of the longest known token that starts with this atom,
 KNOWN_END = 7  # of the longest that ends with it,
 KNOWN_ACROSS = 8  # and of the longest that holds both it and the next. `lexicon` fills these in.
-N_ATTRIBUTES = 9
+ALLOWED = 9  # The labels that the firm rules leave it, with a bit for each.
+N_ATTRIBUTES = 10
 
 LONGEST_LENGTH = 6  # Only short words are likely to be abbreviations.
 _POINT_BITS = 21  # Three code points fit in one attribute.
@@ -56,7 +59,7 @@ _ZERO = ord("0")
 
 # The shape of a punctuation mark is its code point. Those of other atoms are these.
 _NUMBER, _SYMBOL, _CASELESS, _LOWER, _INITIAL, _TITLE, _CAPITALS = range(0x110000, 0x110007)
-_UNSPACED, _HAN, _HIRAGANA, _KATAKANA = range(0x110008, 0x11000C)
+_UNSPACED, _HAN, _HIRAGANA, _KATAKANA, _EMOJI = range(0x110008, 0x11000D)
 
 # The first and last code point of each script without spaces, and the shape of its letters.
 _UNSPACED_SCRIPTS = (
@@ -92,15 +95,17 @@ class Atoms(NamedTuple):
 
 def atoms_of(data: Bytes) -> Atoms:
     """The atoms of UTF-8 text. White space and stray invisible marks are in none of them."""
-    sketch, offsets = sketch_of(data)
-    starts, ends, attributes = _find_atoms(data, fold_table(), sketch, offsets)
-    token_starts, token_ends, _, sentence_starts = cut_sketch(sketch, english=False)
-    _add_rule_labels(sketch, token_starts, token_ends, sentence_starts, ends, attributes)
-    return Atoms(offsets[starts], offsets[ends], attributes)
+    sketch, byte_starts, byte_ends = sketch_of(data)
+    starts, ends, attributes = _find_atoms(data, fold_table(), sketch, byte_starts, byte_ends)
+    tokens = UniversalTokenizer().cut_sketch(sketch)
+    _add_rule_labels(sketch, tokens.starts, tokens.ends, tokens.verdicts, ends, attributes)
+    return Atoms(byte_starts[starts], byte_ends[ends], attributes)
 
 
 @kernel
-def _find_atoms(data: Bytes, folds: Ids, sketch: Bytes, offsets: Offsets) -> Atoms:
+def _find_atoms(
+    data: Bytes, folds: Ids, sketch: Bytes, offsets: Offsets, byte_ends: Offsets
+) -> Atoms:
     """The atoms, with their places in the sketch.
 
     Letters of scripts without spaces are redrawn as punctuation, so that the rule tokenizer finds
@@ -111,14 +116,13 @@ def _find_atoms(data: Bytes, folds: Ids, sketch: Bytes, offsets: Offsets) -> Ato
     size, start = 0, 1
     while sketch[start] != BLANK_LINE:
         end, shape = _read_atom(data, folds, sketch, offsets, start)
-        if _spell(data, folds, offsets[start], offsets[end], shape, attributes[size]):
-            starts[size], ends[size] = start, end
-            size += 1
+        _spell(data, folds, offsets[start], byte_ends[end], shape, attributes[size])
+        starts[size], ends[size] = start, end
         start = end + is_a(sketch[end], WHITE)
-        if size and start > end:
-            gap = PARAGRAPH_GAP if sketch[end] == BLANK_LINE else SPACE_GAP
-            attributes[size - 1, GAP] = max(attributes[size - 1, GAP], np.uint64(gap))
-            attributes[size - 1, SHAPE] |= np.uint64(1)
+        if start > end:
+            attributes[size, GAP] = PARAGRAPH_GAP if sketch[end] == BLANK_LINE else SPACE_GAP
+            attributes[size, SHAPE] |= np.uint64(1)
+        size += 1
     return Atoms(starts[:size], ends[:size], attributes[:size])
 
 
@@ -132,7 +136,10 @@ def _read_atom(
         return skip(sketch, start, DIGIT), _NUMBER
     if not is_a(first, LETTER):
         point = read_folded(folds, data, offsets[start], len(data))[0]
-        return start + 1, _SYMBOL if first == SYMBOL else point
+        if first != SYMBOL:
+            return start + 1, point
+        is_emoji = 0x2600 <= point <= 0x27BF or 0x2B00 <= point <= 0x2BFF or point >= 0x1F000
+        return start + 1, _EMOJI if is_emoji else _SYMBOL
     end = start
     while is_a(sketch[end], LETTER):
         if sketch[end] == UNCASED:
@@ -160,8 +167,8 @@ def _unspaced_shape(point: int) -> int:
 
 
 @helper
-def _spell(data: Bytes, folds: Ids, start: int, end: int, shape: int, attributes: Keys) -> bool:
-    """Fill in the attributes of the atom `data[start:end]`. False if all of it is invisible."""
+def _spell(data: Bytes, folds: Ids, start: int, end: int, shape: int, attributes: Keys) -> None:
+    """Fill in the attributes of the atom `data[start:end]`."""
     form, suffix, length = EMPTY_KEY, 0, 0
     while start < end:
         point, start = read_folded(folds, data, start, end)
@@ -171,7 +178,7 @@ def _spell(data: Bytes, folds: Ids, start: int, end: int, shape: int, attributes
             suffix = (suffix & (1 << 2 * _POINT_BITS) - 1) << _POINT_BITS | point
     attributes[FORM], attributes[SHAPE], attributes[SUFFIX] = form, shape << 1, suffix
     attributes[LENGTH], attributes[GAP] = min(length, LONGEST_LENGTH), NO_GAP
-    return length > 0
+    attributes[ALLOWED] = ANY_LABEL
 
 
 @kernel
@@ -179,12 +186,12 @@ def _add_rule_labels(
     sketch: Bytes,
     token_starts: Offsets,
     token_ends: Offsets,
-    sentence_starts: Offsets,
+    verdicts: Bytes,
     atom_ends: Offsets,
     attributes: Keys,
 ) -> None:
-    """Fill in each atom's `RULE`, from the rule tokenizer's tokens in the sketch."""
-    atom, sentence = 0, 1
+    """Fill in each atom's `RULE` and `ALLOWED`, from the rule tokenizer's tokens in the sketch."""
+    atom = 0
     for token in range(len(token_starts)):
         start, end = token_starts[token], token_ends[token]
         if atom < len(atom_ends) and atom_ends[atom] < end:
@@ -192,10 +199,12 @@ def _add_rule_labels(
             while atom < len(atom_ends) and atom_ends[atom] < end:
                 attributes[atom, RULE] = IN_ADDRESS if is_address else INSIDE
                 atom += 1
-        is_last = token + 1 == sentence_starts[sentence]
-        sentence += is_last
+        verdict = verdicts[token + 1] if token + 1 < len(verdicts) else OPENS
         if atom < len(atom_ends) and atom_ends[atom] == end:
-            attributes[atom, RULE] = SENTENCE_END if is_last else TOKEN_END
+            attributes[atom, RULE] = SENTENCE_END if verdict & OPENS else TOKEN_END
+            if verdict & FIRM:
+                only_end = 1 << SENTENCE_END
+                attributes[atom, ALLOWED] = only_end if verdict & OPENS else ANY_LABEL - only_end
             atom += 1
 
 

@@ -13,6 +13,7 @@ import numpy as np
 from postag._jit import helper, kernel
 from postag.arrays import Ids, Keys, Offsets
 from postag.pipeline.tokenizer.atoms import (
+    ALLOWED,
     GAP,
     IN_ADDRESS,
     INSIDE,
@@ -96,7 +97,7 @@ def choices_for(dictionary: KeyTable, attributes: Keys) -> Choices:
 
 @helper
 def _allowed(dictionary: KeyTable, attributes: Keys, atom: int) -> int:
-    """Whatever training showed, a paragraph ends a sentence, and an address is not cut."""
+    """Whatever training showed, a paragraph ends a sentence, and addresses and firm rules hold."""
     rule = int(np.int64(attributes[atom, RULE]))
     if attributes[atom, GAP] == PARAGRAPH_GAP:
         return 1 << SENTENCE_END
@@ -105,7 +106,9 @@ def _allowed(dictionary: KeyTable, attributes: Keys, atom: int) -> int:
     bits = find(dictionary, _context(attributes, atom))
     if bits == ABSENT:
         return 1 << rule
-    return (bits - _RULE_BIT) | (1 << rule) if bits & _RULE_BIT else bits
+    if bits & _RULE_BIT:
+        bits |= 1 << rule
+    return bits & int(np.int64(attributes[atom, ALLOWED])) or 1 << rule
 
 
 @helper

@@ -18,10 +18,10 @@ INVISIBLE = 0x200C  # Every invisible mark folds to this one, the zero-width non
 
 # A treebank usually has one style of quotation marks, and other people's text has the other.
 _VARIANTS = {
-    "'": "’‘´",
+    "'": "’‘´`\u02bc＇",
     '"': "“”„",
-    "-": "\u2010\u2011",
-    chr(INVISIBLE): INVISIBLE_MARKS + "\u200b",
+    "-": "\u2010\u2011\u2212",
+    chr(INVISIBLE): INVISIBLE_MARKS,
 }
 
 

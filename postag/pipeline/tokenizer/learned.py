@@ -65,4 +65,5 @@ class LearnedTokenizer(CompiledTokenizer):
         atoms = atoms_of(data)
         tokens = atoms.tokens(data, self.boundary_model.labels(atoms))
         found = words_of(tokens, self.multiword_model.choose(tokens), self.multiword_model.rules)
+        found = found.with_line_ends() if "\n" in text or "\r" in text else found
         return found if normalized == text else as_written(found, normalized, text)

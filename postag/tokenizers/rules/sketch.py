@@ -2,6 +2,7 @@
 
 ASCII stands for itself, and anything else by a stand-in for its kind. A letter with its marks, an
 emoji sequence and a run of white space are one byte each, so no rule can cut them apart.
+Invisible marks are left out, so no rule can be misled by them.
 """
 
 from functools import cache
@@ -14,7 +15,7 @@ from postag.arrays import Bytes, Ids, Offsets, read_only
 from postag.text import characters as unicode
 from postag.text.characters import character_table, kind_of, read_character
 
-SPACE, BLANK_LINE = b" \n"
+SPACE, LINE_BREAK, BLANK_LINE = _GAPS = tuple(b" \r\n")
 (
     FOREIGN_UPPER,
     FOREIGN_LOWER,
@@ -25,15 +26,16 @@ SPACE, BLANK_LINE = b" \n"
     FOREIGN_STOP,
     ELLIPSIS,
     LINK,  # Punctuation that stands inside words.
+    BULLET,
     _MARK,  # This one and those below it never reach a sketch.
+    _SELECTOR,  # A mark that cannot be seen alone.
     _INVISIBLE,
     _FLAG_HALF,
-) = range(0x80, 0x8C)
+) = range(0x80, 0x8E)
 
 # Classes of sketch bytes, as bits.
-UPPER, LOWER, LETTER, DIGIT, FOREIGN, WHITE, STOP, CLOSER, RULE, ADDRESS, URL_TAIL, NOT_URL = (
-    1 << bit for bit in range(12)
-)
+UPPER, LOWER, LETTER, DIGIT, FOREIGN, WHITE, BREAK = (1 << bit for bit in range(7))
+STOP, CLOSER, RULE, ADDRESS, URL_TAIL, NOT_URL = (1 << bit for bit in range(7, 13))
 WORD = LETTER | DIGIT
 
 _UPPER = [*ascii_uppercase.encode(), FOREIGN_UPPER]
@@ -44,13 +46,14 @@ _MEMBERS = {
     LETTER: [*_UPPER, *_LOWER, UNCASED],
     DIGIT: [*digits.encode()],
     FOREIGN: [FOREIGN_UPPER, FOREIGN_LOWER, UNCASED],
-    WHITE: [SPACE, BLANK_LINE],
+    WHITE: [*_GAPS],
+    BREAK: [LINE_BREAK, BLANK_LINE],
     STOP: [*b".!?", FOREIGN_STOP, ELLIPSIS],
     CLOSER: [*b")]}\"'", CLOSING_MARK],
     RULE: [*b"-=*+_~<>|#^"],  # Lines and arrows are drawn with these.
     ADDRESS: [*b"._+-%"],  # What an e-mail address may hold before its @.
     URL_TAIL: [*b".!?,;:')]}*"],  # At the end of a URL, these belong to the sentence.
-    NOT_URL: [*b' \n<>"', SYMBOL, PUNCTUATION, CLOSING_MARK, FOREIGN_STOP, ELLIPSIS],
+    NOT_URL: [*_GAPS, *b'<>"', BULLET, SYMBOL, PUNCTUATION, CLOSING_MARK, FOREIGN_STOP, ELLIPSIS],
 }
 _CLASSES = np.zeros(256, np.int32)
 for _class, _members in _MEMBERS.items():
@@ -62,28 +65,36 @@ _OF_KIND[[unicode.MARK, unicode.DIGIT, unicode.SPACE]] = _MARK, ord("0"), SPACE
 _OF_KIND[[unicode.DASH, unicode.PUNCTUATION]] = PUNCTUATION
 
 INVISIBLE_MARKS = (
-    "\xad\u061c\u180e\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060"
-    "\u2066\u2067\u2068\u2069\ufeff"
+    "\xad\u061c\u180e\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060"
+    "\u2061\u2062\u2063\u2064\u2066\u2067\u2068\u2069\u206a\u206b\u206c\u206d\u206e\u206f"
+    "\u3164\ufeff\uffa0"
 )
 _EXCEPTIONS = {
     SPACE: "\t\n\v\f\r\x1c\x1d\x1e\x1f\x85",
     SYMBOL: "\0¹²³ℹ",
-    PUNCTUATION: "\u200b",
-    ord("'"): "’‘´",
+    BULLET: "•‣⁃◦▪▫■□●○◆◇►▸➢➤✓\uf0a7\uf0b7",  # The last two are from word processors.
+    ord("'"): "’‘´＇",
     ord('"'): "“«‹",
-    ord("-"): "\u2010\u2011",
+    ord("-"): "\u2010\u2011\u2212",
     ord(","): "\u066b\u066c",
     CLOSING_MARK: "”»›」』）】》〉",
     FOREIGN_STOP: "。！？｡؟۔।॥։።፧။។‼⁇⁈⁉",
     ELLIPSIS: "…",
     LINK: "·\u0387׳״־\u055b\u055c\u055e",
+    _SELECTOR: "".join(map(chr, [0x34F, *range(0xFE00, 0xFE10)])),
     _INVISIBLE: INVISIBLE_MARKS,
     _MARK: "".join(map(chr, range(0x1F3FB, 0x1F400))),  # Skin tones.
     _FLAG_HALF: "".join(map(chr, range(0x1F1E6, 0x1F200))),
 }
-_ZERO_WIDTH_JOINER, _LINE_SEPARATOR, _PARAGRAPH_SEPARATOR = 0x200D, 0x2028, 0x2029
+_ZERO_WIDTH_SPACE, _ZERO_WIDTH_NON_JOINER, _ZERO_WIDTH_JOINER = 0x200B, 0x200C, 0x200D
+_LINE_SEPARATOR, _PARAGRAPH_SEPARATOR = 0x2028, 0x2029
+_APOSTROPHE, _BACKTICK, _LETTER_APOSTROPHE, _SMALL_S = map(ord, "'`\u02bcs")
 _SELECTOR_PLANE = 14  # Variation selectors, and the tags of regional flags.
 _PADDING = 8  # Further than any rule looks ahead without checking for white space.
+
+
+def members_of(classes: int) -> Offsets:
+    return np.flatnonzero(_CLASSES & classes)
 
 
 @helper
@@ -99,12 +110,24 @@ def skip(sketch: Bytes, position: int, classes: int) -> int:
     return position
 
 
-def sketch_of(data: Bytes) -> tuple[Bytes, Offsets]:
-    """The sketch of UTF-8 text between blank lines, and the offset in `data` of each byte."""
+@helper
+def line_end(sketch: Bytes, start: int, reach: int) -> int:
+    """Where the line ends, or `start + reach` if it is longer."""
+    end = start
+    while (end - start < reach) & (not is_a(sketch[end], BREAK)):
+        end += 1
+    return end
+
+
+def sketch_of(data: Bytes) -> tuple[Bytes, Offsets, Offsets]:
+    """The sketch of UTF-8 text between blank lines, and each byte's start and end in `data`.
+
+    Byte `i` is `data[starts[i] : ends[i + 1]]`, so that a span of the sketch indexes both alike.
+    """
     sketch = np.full(1 + len(data) + _PADDING, BLANK_LINE, np.uint8)
-    offsets = np.empty(len(sketch), np.int64)
-    size = _draw(data, character_table(), _exceptions(), sketch, offsets)
-    return sketch[: size + _PADDING], offsets
+    starts, ends = np.empty((2, len(sketch)), np.int64)
+    size = _draw(data, character_table(), _exceptions(), sketch, starts, ends)
+    return sketch[: size + _PADDING], starts, ends
 
 
 @cache
@@ -118,34 +141,58 @@ def _exceptions() -> Bytes:
 
 
 @kernel
-def _draw(data: Bytes, characters: Ids, exceptions: Bytes, sketch: Bytes, offsets: Offsets) -> int:
+def _draw(
+    data: Bytes, characters: Ids, exceptions: Bytes, sketch: Bytes, starts: Offsets, ends: Offsets
+) -> int:
     size, position, line_breaks = 1, 0, 2
     previous, half_flag = 0, False
     while position < len(data):
-        offsets[size] = position
+        start = position
         point, position = read_character(data, position, len(data))
-        byte = exceptions[point] if point < len(exceptions) else 0
-        if byte == 0:
-            byte = _MARK if point >> 16 == _SELECTOR_PLANE else _OF_KIND[kind_of(characters, point)]
+        byte = _stand_in(point, characters, exceptions)
         last = sketch[size - 1]
-        after_white = last in (SPACE, BLANK_LINE)
-        if byte == SPACE:
+        if (point == _BACKTICK) | (point == _LETTER_APOSTROPHE) | (point == _ZERO_WIDTH_SPACE):
+            following = read_character(data, position, len(data))[0] if position < len(data) else 0
+            byte = _in_context(point, byte, last, _stand_in(following, characters, exceptions))
+        if (byte < _MARK) & (byte != SPACE) & (previous != _ZERO_WIDTH_JOINER):
+            sketch[size], starts[size], ends[size + 1] = byte, start, position
+            size, line_breaks = size + 1, 0
+        elif byte == SPACE:
             line_breaks += (point == 13) | (point == 10) & (previous != 13)
             line_breaks += (point == _LINE_SEPARATOR) + 2 * (point == _PARAGRAPH_SEPARATOR)
-            size += not after_white
-            sketch[size - 1] = BLANK_LINE if line_breaks > 1 else SPACE
-        elif (byte == _MARK) & (not after_white):
+            size += not is_a(last, WHITE)
+            sketch[size - 1] = _GAPS[min(line_breaks, 2)]
+        elif (byte == _INVISIBLE) | (byte == _SELECTOR) & is_a(last, WHITE):
+            # The joiners choose the form of the letter before them, so they stay with it.
+            if is_a(last, FOREIGN) & (point in (_ZERO_WIDTH_JOINER, _ZERO_WIDTH_NON_JOINER)):
+                ends[size] = position
+        elif (byte in (_MARK, _SELECTOR)) & (not is_a(last, WHITE)):
             kept = FOREIGN_LOWER if is_a(last, LOWER) else UNCASED if is_a(last, LETTER) else SYMBOL
-            sketch[size - 1] = FOREIGN_UPPER if is_a(last, UPPER) else kept
-        elif after_white | (
-            (byte != _INVISIBLE)
-            & ((byte != _FLAG_HALF) | (not half_flag))
-            & ((byte != SYMBOL) | (last != SYMBOL) | (previous != _ZERO_WIDTH_JOINER))
-        ):
+            sketch[size - 1], ends[size] = FOREIGN_UPPER if is_a(last, UPPER) else kept, position
+        elif (last == SYMBOL) & ((byte == SYMBOL) | (byte == _FLAG_HALF) & half_flag):
+            ends[size] = position
+        else:
             sketch[size] = byte if byte < _MARK else SYMBOL
+            starts[size], ends[size + 1] = start, position
             size, line_breaks = size + 1, 0
         previous, half_flag = point, (byte == _FLAG_HALF) & (not half_flag)
-    offsets[size] = len(data)
-    if sketch[size - 1] == SPACE:
+    if is_a(sketch[size - 1], WHITE):
         sketch[size - 1] = BLANK_LINE
     return size
+
+
+@helper
+def _stand_in(point: int, characters: Ids, exceptions: Bytes) -> int:
+    byte = exceptions[point] if point < len(exceptions) else 0
+    if byte == 0:
+        byte = _SELECTOR if point >> 16 == _SELECTOR_PLANE else _OF_KIND[kind_of(characters, point)]
+    return byte
+
+
+@helper
+def _in_context(point: int, byte: int, before: int, after: int) -> int:
+    """The stand-in of a character that may be an apostrophe, or that may part two words."""
+    if point == _ZERO_WIDTH_SPACE:
+        return SPACE if is_a(after, LETTER) else byte
+    is_plural = (before == _SMALL_S) & (point == _LETTER_APOSTROPHE)
+    return _APOSTROPHE if is_a(before, WORD) & is_a(after, LETTER) | is_plural else byte
