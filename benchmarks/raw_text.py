@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import postag
 from benchmarks.common import best_seconds, print_table, ud_file
+from postag.pipeline.tokenizer.english import LearnedEnglishTokenizer
 from postag.tokenizers.rules import EnglishTokenizer, UniversalTokenizer
 
 OTHERS = ["hungarian_szeged", "korean_gsd", "tamil_ttb", "turkish_imst", "wolof_wtb"]
@@ -92,6 +93,8 @@ def main():
     def speed(work, copies=1):
         return f"{tokens * copies / best_seconds(work, lambda: text * copies):,.0f}"
 
+    learned = LearnedEnglishTokenizer.train(postag.read_corpus(ud_file("english_ewt", "train")))
+    compared = {"english": english, "english-learned": learned, "NLTK, untrained": NLTKTokenizer()}
     header = ["Tokenizer", "Token F1", "Sentence F1", "The same, no paragraph breaks", "Tokens/s"]
     rows = [
         [
@@ -100,7 +103,7 @@ def main():
             *(f"{100 * sentence_f1(tokenizer, gold, breaks):.2f}" for breaks in (True, False)),
             speed(tokenizer.tokenize),
         ]
-        for name, tokenizer in {"postag": english, "NLTK, untrained": NLTKTokenizer()}.items()
+        for name, tokenizer in compared.items()
     ]
     print_table("EWT test, from raw text to lists of strings", header, rows)
 
@@ -113,7 +116,11 @@ def main():
         "F1 of surface tokens in other languages", ["Treebank", "english", "universal"], rows
     )
 
-    calls = {"tokenizer.batch": english.batch, "postag.tag": postag.tag}
+    calls = {
+        "english.batch": english.batch,
+        "english-learned.batch": learned.batch,
+        "postag.tag": postag.tag,
+    }
     rows = [
         [
             name,

@@ -27,7 +27,7 @@ def corpus_of(text):
 
 def test_accuracy_on_ewt(english_learned, dev):
     assert token_f1(english_learned, dev) > 0.994
-    assert sentence_f1(english_learned, dev, paragraphs=True) > 0.885
+    assert sentence_f1(english_learned, dev, paragraphs=True) > 0.895
 
 
 def test_it_finds_ends_without_a_stop(english_learned):

@@ -11,8 +11,17 @@ import numpy as np
 from postag._jit import helper
 from postag.arrays import Bytes, Keys, Weights
 from postag.text.keys import EMPTY_KEY, KeyTable, extend
-from postag.tokenizers.rules.lexicon import OPENER, lower_case, word_listed
-from postag.tokenizers.rules.sketch import DIGIT, LETTER, SPACE, UPPER, WHITE, is_a, members_of
+from postag.tokenizers.rules.lexicon import OPENER, folded_key, word_listed
+from postag.tokenizers.rules.sketch import (
+    DIGIT,
+    LETTER,
+    SPACE,
+    UPPER,
+    WHITE,
+    is_a,
+    members_of,
+    skip,
+)
 
 N_FEATURES = 23
 N_WEIGHTS = 1 << 16  # Features are hashed to this many places.
@@ -36,7 +45,7 @@ _LENGTHS = np.searchsorted([4, 8, 16, 32, 64], np.arange(66))
 
 
 class Chunk(NamedTuple):
-    """Keys of a chunk in lower case, of its shape, of its letters and of its last four bytes."""
+    """The keys of a chunk, its shape, its leading letters and its last four bytes, in any case."""
 
     form: np.uint64
     shape: np.uint64
@@ -116,18 +125,17 @@ def _chunk_start(sketch: Bytes, sentence: int, end: int) -> int:
 
 @helper
 def _read(sketch: Bytes, start: int) -> Chunk:
-    form = shape = letters = EMPTY_KEY
-    kind, runs, suffix, end = 0, 0, 0, start
+    shape, kind, runs, end = EMPTY_KEY, 0, 0, start
     while (end - start < _LONGEST_CHUNK) & (not is_a(sketch[end], WHITE)):
-        byte, before = sketch[end], kind
-        kind = _KINDS[byte]
-        folded = kind if is_a(byte, DIGIT) else lower_case(byte)
-        form, suffix = extend(form, folded), (suffix << 8 | folded) & 0xFFFFFFFF
-        if is_a(byte, LETTER):
-            letters = extend(letters, folded)
-        if byte == _AT:  # All e-mail addresses have one shape.
+        before, kind = kind, _KINDS[sketch[end]]
+        if kind == _AT:  # All e-mail addresses have one shape.
             shape, runs = np.uint64(_AT), _LONGEST_SHAPE
         elif (kind != before) & (runs < _LONGEST_SHAPE):
             shape, runs = extend(shape, kind), runs + 1
         end += 1
-    return Chunk(form, extend(shape, kind), letters, np.uint64(suffix), end)
+    shape = extend(shape, kind)
+    if is_a(sketch[start], DIGIT):  # A number is known by its shape and its length.
+        return Chunk(extend(shape, end - start), shape, _NOTHING, shape, end)
+    letters = folded_key(sketch, start, skip(sketch, start, LETTER))
+    suffix = folded_key(sketch, max(start, end - 4), end)
+    return Chunk(folded_key(sketch, start, end), shape, letters, suffix, end)

@@ -42,7 +42,7 @@ _LONGEST_PARENTHESIS = 200
 def marker_end(sketch: Bytes, start: int) -> int:
     """The end of a marker such as "-", "##", "2.", "1.3.", "b)" or "(4)", or else `start`."""
     first, end = sketch[start], start + 1
-    if first == BULLET:
+    if (first == BULLET) | (first == HYPHEN) & is_a(sketch[end], LETTER):
         return end
     if first == HASH:
         while sketch[end] == HASH:
@@ -92,18 +92,19 @@ def starts_item(
     if last == COLON or marker_end(sketch, sentence) > sentence:
         return True
     if first in (HYPHEN, PLUS):
-        return not _is_dash(sketch, sentence, start, lexicon)
+        return sketch[end] == SPACE and not _is_dash(sketch, sentence, start, lexicon)
     if is_a(first, LETTER) | (first == OPENING):  # "p. 3" and "(a) first, (b) then" are prose.
-        return is_a(sketch[end + 1], UPPER) & (sketch[end - 1] == CLOSING)
+        return is_a(sketch[end + 1], UPPER) and sketch[end - 1] == CLOSING
     if last == PERIOD:  # "No." goes on, and a full stop does not.
         return previous == start - 2
     is_long = start - sentence >= _FULL_LINE
     if not english:
         is_short = start - 1 - previous <= _FUNCTION_WORD
         return not (is_long & is_short & is_a(sketch[previous], LOWER))
-    is_label = is_long and listed(lexicon, lists.LABEL, sketch, previous, start - 1)
-    is_month = is_long and listed(lexicon, lists.CALENDAR, sketch, previous, start - 1)
-    return not (is_label or is_month or listed(lexicon, lists.LINKING, sketch, previous, start - 1))
+    if (sketch[end - 1] == PERIOD) & is_a(sketch[end + 1], LOWER):  # So it is no full stop.
+        return True
+    leading = lists.LINKING | lists.LABEL | lists.CALENDAR if is_long else lists.LINKING
+    return not listed(lexicon, leading, sketch, previous, start - 1)
 
 
 @helper

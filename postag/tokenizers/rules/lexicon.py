@@ -1,12 +1,13 @@
 """The word lists of the built-in tokenizers. They are ASCII, and match in any case."""
 
+from collections import defaultdict
 from functools import cache
 
 import numpy as np
 
-from postag._jit import helper, kernel
+from postag._jit import eight_bytes, helper, kernel
 from postag.arrays import Bytes, Keys, Offsets, starts_of
-from postag.text.keys import ABSENT, EMPTY_KEY, KeyTable, extend, find, table_of
+from postag.text.keys import EMPTY_KEY, KeyTable, extend, find, table_of
 from postag.tokenizers.rules.sketch import WORD, skip
 
 (
@@ -34,7 +35,10 @@ from postag.tokenizers.rules.sketch import WORD, skip
     COMPANY,
     SPEECH_VERB,
     CALENDAR,
-) = range(1, 25)
+    GREETING,
+    IN_HEADLINE,
+    NOT_SURNAME,
+) = (1 << bit for bit in range(27))
 
 _UNIVERSAL = {
     EMOTICON: """:) :)) :-) :( :-( ;) ;-) :d :-d ;d :p :-p ;p :o :/ :-/ :'( =) =( =d <3 ^_^ -_-
@@ -83,6 +87,9 @@ _ENGLISH = {
         drive division tier form version variant protein factor complex generation gen war
         planet brand product company sample patient vector matrix axis variable set node
         degrees""",
+    # Nor is a capital letter an initial before one of these common subjects.
+    NOT_SURNAME: """people children parents students teachers doctors nurses patients researchers
+        scientists experts critics officials users readers customers studies results tests""",
     # No line of a list ends with one of these, and they begin an aside after a dash.
     LINKING: """of to in on at by for from with and or but nor than as the is was are were which who
         though although because not about aged only""",
@@ -90,6 +97,12 @@ _ENGLISH = {
     CALENDAR: """january february march april may june july august september october november
         december monday tuesday wednesday thursday friday saturday sunday eastern central pacific
         gmt utc est edt cst cdt mst mdt pst pdt et pt cet bst""",
+    # Only a sentence that begins with one of these may end at a comma.
+    GREETING: """dear hi hello hey greetings good thanks thank thx many regards best kind kindest
+        warm warmest sincerely yours cheers love respectfully take""",
+    # These openers also stand inside headlines, as in "U.S. To Cut Tariffs".
+    IN_HEADLINE: """to of in on at by for from with and or but as is are was were can not no now
+        still after before""",
     EXCLAIMED_NAME: "yahoo jeopardy",
     SPEECH_VERB: """said says asked asks replied replies answered answers cried cries shouted shouts
         yelled yells screamed screams whispered whispers called calls exclaimed exclaims demanded
@@ -116,48 +129,58 @@ _INFORMAL = {
         probably definitely actually pretty kinda nice hard easy worth better up called""",
 }
 _LISTS = {"universal": _UNIVERSAL, "english": _ENGLISH, "informal": _INFORMAL}
-_LONGEST = 11
+_LONGEST = 16  # Two loads of eight bytes.
+_LETTER_BITS = np.uint64(0x4040404040404040)
 
 
 @cache
 def lexicon_of(names: tuple[str, ...]) -> KeyTable:
-    """One table for all the lists that have these names."""
-    lists = [item for name in names for item in _LISTS[name].items()]
-    entries = ((role, word) for role, words in lists for word in words.split())
-    roles, words = zip(*entries, strict=True)
-    keys = np.empty(len(words), np.uint64)
-    data = np.frombuffer(bytearray("".join(words), "ascii"), np.uint8)
-    _fill_keys(np.array(roles), data, starts_of(list(map(len, words))), keys)
-    return table_of(keys)
+    """One table for all the lists that have these names. A word's number has a bit for each."""
+    roles: defaultdict[str, int] = defaultdict(int)
+    for name in names:
+        for role, words in _LISTS[name].items():
+            for word in words.split():
+                roles[word] |= role
+    keys = np.empty(len(roles), np.uint64)
+    data = np.frombuffer(bytearray("".join(roles) + " " * _LONGEST, "ascii"), np.uint8)
+    _fill_keys(data, starts_of(list(map(len, roles))), keys)
+    return table_of(keys, np.array(list(roles.values())))
 
 
 @helper
-def lower_case(byte: int) -> int:
-    return byte + 32 if 65 <= byte <= 90 else byte
+def folded_key(sketch: Bytes, start: int, end: int) -> np.uint64:
+    """The key of a span's length and its first 16 bytes, in any case."""
+    key = extend(extend(EMPTY_KEY, end - start), _folded_bytes(sketch, start, end))
+    return extend(key, _folded_bytes(sketch, start + 8, end)) if end - start > 8 else key
 
 
 @helper
-def _key(role: int, sketch: Bytes, start: int, end: int) -> np.uint64:
-    key = extend(EMPTY_KEY, role)
-    while start < end:
-        key = extend(key, lower_case(sketch[start]))
-        start += 1
-    return key
+def _folded_bytes(sketch: Bytes, start: int, end: int) -> np.uint64:
+    """Up to eight bytes as one number. A letter has bit 6, and in lower case also bit 5."""
+    unused = np.uint64(4 * max(8 - (end - start), 0))  # In two halves: a shift by 64 is undefined.
+    value = eight_bytes(sketch, start) & (~np.uint64(0) >> unused >> unused)
+    return np.uint64(value | (value & _LETTER_BITS) >> np.uint64(1))
 
 
 @kernel
-def _fill_keys(roles: Offsets, data: Bytes, starts: Offsets, keys: Keys) -> None:
+def _fill_keys(data: Bytes, starts: Offsets, keys: Keys) -> None:
     for index in range(len(keys)):
-        keys[index] = _key(roles[index], data, starts[index], starts[index + 1])
+        keys[index] = folded_key(data, starts[index], starts[index + 1])
 
 
 @helper
-def listed(lexicon: KeyTable, role: int, sketch: Bytes, start: int, end: int) -> bool:
-    """Whether `sketch[start:end]` is in the list for `role`."""
-    return end - start <= _LONGEST and find(lexicon, _key(role, sketch, start, end)) != ABSENT
+def roles_of(lexicon: KeyTable, sketch: Bytes, start: int, end: int) -> int:
+    """The bits of the lists that hold `sketch[start:end]`."""
+    return max(find(lexicon, folded_key(sketch, start, end)), 0)
 
 
 @helper
-def word_listed(lexicon: KeyTable, role: int, sketch: Bytes, start: int) -> bool:
-    """Whether the letters and digits from `start` on are in the list for `role`."""
-    return listed(lexicon, role, sketch, start, skip(sketch, start, WORD))
+def listed(lexicon: KeyTable, roles: int, sketch: Bytes, start: int, end: int) -> bool:
+    """Whether `sketch[start:end]` is in the list for any of `roles`."""
+    return bool(roles_of(lexicon, sketch, start, end) & roles)
+
+
+@helper
+def word_listed(lexicon: KeyTable, roles: int, sketch: Bytes, start: int) -> bool:
+    """Whether the letters and digits from `start` on are in the list for any of `roles`."""
+    return listed(lexicon, roles, sketch, start, skip(sketch, start, WORD))

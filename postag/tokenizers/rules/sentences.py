@@ -34,9 +34,11 @@ from postag.tokenizers.rules.sketch import (
 )
 from postag.tokenizers.rules.words import (
     APOSTROPHE,
+    BACKTICK,
     CAPITAL_I,
     CLOSING,
     CLOSING_BRACKET,
+    COLON,
     COMMA,
     EXCLAMATION,
     HYPHEN,
@@ -45,6 +47,9 @@ from postag.tokenizers.rules.words import (
     PERIOD,
     QUESTION,
     QUOTE,
+    SLASH,
+    STAR,
+    UNDERSCORE,
     citation_end,
     token_end,
 )
@@ -58,8 +63,10 @@ _NONE, _WEAK, _FAIR, _STRONG = range(4)
 
 _SHORT_WORD = 3  # Up to this length, a word before a period may be an abbreviation on no list.
 _LONGEST_WORD = 12  # A longer token with punctuation in it is taken for an address.
+_SHORT_SENTENCE = 40  # Greetings, signatures and titles are shorter than this.
 _LONGEST_NAME = 4  # In words.
 _LONGEST_REFERENCE = 8
+_MOST_EMOJI = 8  # After a stop. A longer row of them begins the next sentence.
 
 
 @kernel
@@ -99,7 +106,7 @@ def cut(
         ):
             verdict = OPENS | FIRM
         elif signal == _NONE:
-            verdict = DOUBTFUL if _may_lack_stop(sketch, previous, start, lexicon) else 0
+            verdict = DOUBTFUL if _may_lack_stop(sketch, sentence, previous, start, lexicon) else 0
         elif before == LINE_BREAK and _stop_ends_line(sketch, previous, start, signal):
             verdict = OPENS
         elif _own_citation_end(sketch, start) > start:
@@ -157,8 +164,9 @@ def _signal_of(sketch: Bytes, sentence: int, previous: int, start: int, end: int
     if period & number & (previous == sentence) & (start - previous <= 2):  # 1.Item
         return _NONE
     dots = (last == ELLIPSIS) | period & ((sketch[end - 2] == PERIOD) | (lead == PERIOD))
-    dots &= not (is_a(lead, LETTER) & (end - start == 1) & period)  # But in the U.S.. Then
-    if dots | (not is_a(sketch[end], WHITE | CLOSER)) & (citation_end(sketch, end) == end):
+    dots &= not (is_a(lead, LETTER) & (end - start == 1) & period)  # One period is in "etc..".
+    is_followed = not is_a(sketch[end], WHITE | CLOSER) and citation_end(sketch, end) == end
+    if dots | is_followed:
         return _WEAK
     if period:
         return _FAIR if is_a(lead, WORD) & (number | (start - previous <= _SHORT_WORD)) else _STRONG
@@ -200,6 +208,8 @@ def _closes(sketch: Bytes, start: int, end: int) -> bool:
     touches, apart = not is_a(sketch[start - 1], WHITE), is_a(sketch[end], WHITE)
     if first == QUOTE:
         return touches and not (is_a(sketch[end], WORD) and _is_closed_later(sketch, end))
+    if first in (STAR, UNDERSCORE):  # **Emphasis.**
+        return touches & apart
     if first == SYMBOL:
         return is_a(sketch[_skip_symbols(sketch, end)], WHITE)
     return is_a(first, CLOSER) & (touches | apart)
@@ -208,9 +218,9 @@ def _closes(sketch: Bytes, start: int, end: int) -> bool:
 @helper
 def _skip_symbols(sketch: Bytes, start: int) -> int:
     end = start
-    while (sketch[end] == SYMBOL) & (end - start < _LONGEST_REFERENCE):
+    while (sketch[end] == SYMBOL) & (end - start < _MOST_EMOJI):
         end += 1
-    return end - 1 if sketch[end] == SYMBOL else end
+    return end
 
 
 @helper
@@ -226,7 +236,7 @@ def _after_stop(sketch: Bytes, start: int, signal: int, lexicon: KeyTable) -> in
     """The verdict on the first token after a stop and its closing marks."""
     first, spaced = sketch[start], is_a(sketch[start - 1], WHITE)
     last = start - 1 - spaced
-    if first == COMMA:
+    if (first == COMMA) | (first == COLON) & (not spaced):
         return 0
     if (sketch[last] == CLOSING_BRACKET) & is_a(first, DIGIT) & (signal == _FAIR):
         return OPENS | FIRM
@@ -245,14 +255,15 @@ def _after_stop(sketch: Bytes, start: int, signal: int, lexicon: KeyTable) -> in
         return OPENS if is_plain | (not spaced) else OPENS | DOUBTFUL
     if (signal == _FAIR) & (sketch[last] == PERIOD) and _is_reference(sketch, start):
         return FIRM
-    needed = _STRONG if is_a(first, LOWER) else _FAIR
-    verdict = OPENS if signal >= needed else 0
-    is_settled = is_a(first, LOWER) & (
-        (sketch[start - 1] == LINE_BREAK)
-        | is_a(sketch[last], CLOSER)
-        | (sketch[last] != PERIOD) & (signal == _FAIR)
-    )
-    return verdict if is_settled | (not spaced) else verdict | DOUBTFUL
+    doubt = DOUBTFUL if spaced else 0
+    if not is_a(first, LOWER):
+        return (OPENS if signal >= _FAIR else 0) | doubt
+    if sketch[start - 1] == LINE_BREAK:  # A stop that can end its line has done so already.
+        return 0
+    if signal == _STRONG:
+        return OPENS | doubt
+    is_unit = is_a(sketch[last - 4], DIGIT) & (sketch[last - 3] == SPACE)  # 30 mg. daily
+    return doubt if (signal == _FAIR) & (sketch[last] == PERIOD) & (not is_unit) else 0
 
 
 @helper
@@ -290,23 +301,42 @@ def _is_reference(sketch: Bytes, start: int) -> bool:
             return False
         end, has_digit = end + 1, has_digit | is_a(sketch[end], DIGIT)
     capital = (sketch[end + 1] == SPACE) & is_a(sketch[end + 2], UPPER)
-    return has_digit & (sketch[end] == CLOSING) & (not capital)
+    return bool(has_digit & (sketch[end] == CLOSING) & (not capital))
 
 
 @helper
-def _may_lack_stop(sketch: Bytes, previous: int, start: int, lexicon: KeyTable) -> bool:
-    """Whether a sentence might start here though no stop has ended the one before."""
-    first, last = sketch[start], sketch[start - 2]
-    if not is_a(sketch[start - 1], WHITE):
+def _may_lack_stop(
+    sketch: Bytes, sentence: int, previous: int, start: int, lexicon: KeyTable
+) -> bool:
+    """Whether a sentence might start here though no stop has ended the one before.
+
+    Places that are common in prose and in titles are ruled out, which also saves most of the time.
+    """
+    first, before, last = sketch[start], sketch[start - 1], sketch[start - 2]
+    if (before != SPACE) & ((before != LINE_BREAK) | is_a(first, LOWER)):
         return False
-    if is_a(first, LOWER):
-        after_address = (
-            start - previous > _LONGEST_WORD and skip(sketch, previous, WORD) < start - 1
-        )
-        after_prose = (is_a(last, LOWER) | (last == COMMA)) & (not after_address)
-        return (sketch[start - 1] == SPACE) & (not after_prose)
-    if not (is_a(last, WORD) | (last == COMMA)):
+    if start - previous > _LONGEST_WORD and skip(sketch, previous, WORD) < start - 1:
         return True
-    if listed(lexicon, lists.LINKING, sketch, previous, start - 1):
+    if last == PERIOD:  # It is part of an abbreviation.
         return False
+    after_word = is_a(last, WORD) | (last == COMMA)
+    if is_a(first, LOWER):
+        after_time = is_a(last, UPPER) & (previous > sentence) and is_a(sketch[previous - 2], DIGIT)
+        return after_time or not (after_word | (last in (QUOTE, APOSTROPHE, BACKTICK, SLASH)))
+    is_short = start - sentence < _SHORT_SENTENCE
+    if (last == COLON) & is_a(first, UPPER):  # Not in "Star Wars: The Story" or after a clause.
+        return is_short & (previous == skip(sketch, sentence, WORD))
+    if not after_word:
+        return previous > sentence or start - sentence > _SHORT_WORD
+    if first in (QUOTE, OPENING):
+        return False
+    if last == COMMA:
+        return is_short and word_listed(lexicon, lists.GREETING, sketch, sentence)
+    if is_a(last, LOWER):
+        in_name = is_a(sketch[previous], UPPER) & (previous > sentence)
+        needs_opener = is_a(first, UPPER) & (in_name | (not is_short))
+        if needs_opener and not word_listed(lexicon, lists.OPENER, sketch, start):
+            return False
+        if listed(lexicon, lists.LINKING, sketch, previous, start - 1):
+            return False
     return not word_listed(lexicon, lists.CALENDAR, sketch, start)

@@ -90,7 +90,7 @@ _ZERO_WIDTH_SPACE, _ZERO_WIDTH_NON_JOINER, _ZERO_WIDTH_JOINER = 0x200B, 0x200C, 
 _LINE_SEPARATOR, _PARAGRAPH_SEPARATOR = 0x2028, 0x2029
 _APOSTROPHE, _BACKTICK, _LETTER_APOSTROPHE, _SMALL_S = map(ord, "'`\u02bcs")
 _SELECTOR_PLANE = 14  # Variation selectors, and the tags of regional flags.
-_PADDING = 8  # Further than any rule looks ahead without checking for white space.
+_PADDING = 24  # Further than any rule looks ahead without checking for white space.
 
 
 def members_of(classes: int) -> Offsets:
@@ -147,17 +147,20 @@ def _draw(
     size, position, line_breaks = 1, 0, 2
     previous, half_flag = 0, False
     while position < len(data):
-        start = position
+        start, point = position, int(np.int64(data[position]))
+        if (SPACE < point < 0x7F) & (point != _BACKTICK):  # Most of a text needs no table.
+            position += 1
+            sketch[size], starts[size], ends[size + 1] = point, start, position
+            size, line_breaks, previous, half_flag = size + 1, 0, point, False
+            continue
         point, position = read_character(data, position, len(data))
         byte = _stand_in(point, characters, exceptions)
         last = sketch[size - 1]
         if (point == _BACKTICK) | (point == _LETTER_APOSTROPHE) | (point == _ZERO_WIDTH_SPACE):
             following = read_character(data, position, len(data))[0] if position < len(data) else 0
             byte = _in_context(point, byte, last, _stand_in(following, characters, exceptions))
-        if (byte < _MARK) & (byte != SPACE) & (previous != _ZERO_WIDTH_JOINER):
-            sketch[size], starts[size], ends[size + 1] = byte, start, position
-            size, line_breaks = size + 1, 0
-        elif byte == SPACE:
+        is_joined = (byte == SYMBOL) & (previous == _ZERO_WIDTH_JOINER)
+        if byte == SPACE:
             line_breaks += (point == 13) | (point == 10) & (previous != 13)
             line_breaks += (point == _LINE_SEPARATOR) + 2 * (point == _PARAGRAPH_SEPARATOR)
             size += not is_a(last, WHITE)
@@ -169,7 +172,7 @@ def _draw(
         elif (byte in (_MARK, _SELECTOR)) & (not is_a(last, WHITE)):
             kept = FOREIGN_LOWER if is_a(last, LOWER) else UNCASED if is_a(last, LETTER) else SYMBOL
             sketch[size - 1], ends[size] = FOREIGN_UPPER if is_a(last, UPPER) else kept, position
-        elif (last == SYMBOL) & ((byte == SYMBOL) | (byte == _FLAG_HALF) & half_flag):
+        elif (last == SYMBOL) & (is_joined | (byte == _FLAG_HALF) & half_flag):
             ends[size] = position
         else:
             sketch[size] = byte if byte < _MARK else SYMBOL

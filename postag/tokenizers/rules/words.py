@@ -3,16 +3,15 @@
 Time is linear, because a rule that looks far ahead takes what it has read into its token.
 """
 
-import numpy as np
-
 from postag._jit import helper
 from postag.arrays import Bytes
 from postag.text.keys import KeyTable
 from postag.tokenizers.rules import lexicon as lists
-from postag.tokenizers.rules.lexicon import listed, word_listed
+from postag.tokenizers.rules.lexicon import listed, roles_of, word_listed
 from postag.tokenizers.rules.sketch import (
     ADDRESS,
     BLANK_LINE,
+    BREAK,
     CLOSER,
     DIGIT,
     FOREIGN,
@@ -40,10 +39,6 @@ _LONGEST_MAILBOX = 64  # The part of an e-mail address before the @, by RFC 5321
 _MAILTO = tuple(b"mailto")
 _LONGEST_EMOTICON = 3
 _LONGEST_CITATION = 40
-_LONGEST_AMBIGUOUS = 4  # Of the words that are fused in some contexts only.
-
-# Most words end in another letter, which spares them a look in the lists of fused words.
-_ENDS_FUSED_WORD = np.isin(np.arange(256), list(b"adelmrstADELMRST"))
 
 
 @helper
@@ -167,15 +162,14 @@ def _word_end(sketch: Bytes, start: int, lexicon: KeyTable, english: bool) -> in
 @helper
 def _first_of_fused_end(sketch: Bytes, start: int, end: int, lexicon: KeyTable) -> int:
     """The end of "can" if the word is "cannot", and so on; or else `end`."""
-    if not _ENDS_FUSED_WORD[sketch[end - 1]]:
-        return end
-    is_fused = listed(lexicon, lists.FUSED, sketch, start, end)
-    if (end - start <= _LONGEST_AMBIGUOUS) & is_a(sketch[end], WHITE) & (sketch[end] != BLANK_LINE):
-        is_acronym = (end - start == 2) & is_a(sketch[start + 1], UPPER)
-        is_fused |= listed(lexicon, lists.FUSED_BEFORE_WORD, sketch, start, end) & (not is_acronym)
-        if listed(lexicon, lists.POSSESSIVE, sketch, start, end):
+    roles = roles_of(lexicon, sketch, start, end)
+    is_fused = bool(roles & lists.FUSED)
+    if roles & (lists.FUSED_BEFORE_WORD | lists.POSSESSIVE) and sketch[end] in (SPACE, LINE_BREAK):
+        if roles & lists.POSSESSIVE:
             is_fused = word_listed(lexicon, lists.NOT_POSSESSED, sketch, end + 1)
             is_fused &= sketch[skip(sketch, end + 1, WORD)] != HYPHEN  # its all-time high
+        else:
+            is_fused = (end - start > 2) | is_a(sketch[start + 1], LOWER)  # Im, but not IM
     if not is_fused:
         return end
     while not listed(lexicon, lists.FUSED_TAIL, sketch, start, end):
@@ -205,21 +199,24 @@ def _keeps_period(sketch: Bytes, previous: int, start: int, end: int, lexicon: K
     after, capital = _next_word(sketch, end + 1), is_a(sketch[start], UPPER)
     if (sketch[after] == BLANK_LINE) | (sketch[end + 1] == PERIOD) & (sketch[end + 2] == PERIOD):
         return False
-    if listed(lexicon, lists.TITLE if capital else lists.NEVER_LAST, sketch, start, end):
+    roles = roles_of(lexicon, sketch, start, end)
+    if roles & (lists.TITLE if capital else lists.NEVER_LAST):
         return True
-    initial = (end - start == 1) & capital & (sketch[start] != CAPITAL_I)
-    if initial & is_a(sketch[after], UPPER) & (sketch[after + 1] != PERIOD):
-        initial = not listed(lexicon, lists.LABEL, sketch, previous, start - 1)
+    initial = (end - start == 1) & capital
+    if initial & (sketch[after + 1] != PERIOD):  # The next word is no initial.
+        is_label = previous < start - 1 and listed(
+            lexicon, lists.LABEL, sketch, previous, start - 1
+        )
+        is_label |= word_listed(lexicon, lists.NOT_SURNAME, sketch, after)
+        initial = (sketch[start] != CAPITAL_I) & (not (is_label & is_a(sketch[after], UPPER)))
     dotted = (sketch[end - 2] == PERIOD) & (end - start > 2) & is_a(sketch[end - 1], UPPER | LOWER)
-    short = (
-        initial
-        | dotted
-        | listed(lexicon, lists.ABBREVIATION, sketch, start, end)
-        | capital & listed(lexicon, lists.CAPITALISED_ABBREVIATION, sketch, start, end)
-        | is_a(sketch[after + (sketch[after] == OPENING)], DIGIT)
-        & listed(lexicon, lists.BEFORE_NUMBER, sketch, start, end)
-    )
-    return bool(short) and not _opener_at(sketch, after, lexicon)
+    wanted = lists.ABBREVIATION
+    if capital:
+        wanted |= lists.CAPITALISED_ABBREVIATION
+    if is_a(sketch[after + (sketch[after] == OPENING)], DIGIT):
+        wanted |= lists.BEFORE_NUMBER
+    is_short = initial or dotted or roles & wanted != 0
+    return bool(is_short) and not _opener_at(sketch, after, lexicon)
 
 
 @helper
@@ -236,8 +233,22 @@ def _opener_at(sketch: Bytes, start: int, lexicon: KeyTable) -> bool:
     """Whether the paragraph ends here, or a word stands here that only begins sentences."""
     end = skip(sketch, start, LETTER)
     is_capitalised = is_a(sketch[start], UPPER) & (sketch[end] != PERIOD)
-    is_opener = is_capitalised and listed(lexicon, lists.OPENER, sketch, start, end)
-    return is_opener or sketch[start] == BLANK_LINE
+    roles = roles_of(lexicon, sketch, start, end) if is_capitalised else 0
+    if roles & lists.IN_HEADLINE and _in_title_case(sketch, end):
+        return False
+    return bool(roles & lists.OPENER) or sketch[start] == BLANK_LINE
+
+
+@helper
+def _in_title_case(sketch: Bytes, position: int) -> bool:
+    """Whether the next three words have capitals, or all that this line has left."""
+    for word in range(3):
+        if sketch[position] != SPACE:
+            return word > 0 and is_a(sketch[position], BREAK)
+        if not is_a(sketch[position + 1], UPPER):
+            return False
+        position = skip(sketch, position + 1, WORD)
+    return True
 
 
 @helper
