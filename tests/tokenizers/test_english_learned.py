@@ -8,9 +8,12 @@ from benchmarks.raw_text import read_gold, sentence_f1, token_f1
 from postag import storage
 from postag.errors import InputError
 from postag.pipeline.tokenizer.english import LearnedEnglishTokenizer
+from postag.pipeline.tokenizer.sentence_ends import _feature_places
 from postag.tokenizers.base import tokenizers
 from postag.tokenizers.rules import EnglishTokenizer
-from postag.tokenizers.rules.features import N_WEIGHTS
+from postag.tokenizers.rules.features import N_WEIGHTS, THRESHOLD
+from postag.tokenizers.rules.sentences import DOUBTFUL, OPENS
+from postag.tokenizers.rules.sketch import sketch_of
 
 PROSE = "Dr. Lee left at 5. It was late... Nobody, I think, came: The hall was empty. ok then"
 LETTER = "Jo Lee 03/15/2001 04:03 PM Please call me."
@@ -78,3 +81,20 @@ def test_unsound_weights_and_corpora_are_refused(toy):
         LearnedEnglishTokenizer(np.full(N_WEIGHTS, np.nan))
     with pytest.raises(InputError, match="where its spaces are"):
         LearnedEnglishTokenizer.train(postag.Corpus.of(toy))
+
+
+def test_the_compiled_pass_sums_the_features_that_training_sees():
+    tokenizer = LearnedEnglishTokenizer(np.random.default_rng(0).normal(size=N_WEIGHTS))
+    sketch, _, _ = sketch_of(np.frombuffer(f"{PROSE} {LETTER} ".encode() * 5, np.uint8))
+    starts, _, _, verdicts, firsts = tokenizer.cut_sketch(sketch)
+    expected = [0]
+    for token in range(1, len(starts)):
+        opens = verdicts[token] & OPENS
+        if verdicts[token] & DOUBTFUL:
+            place = starts[expected[-1:]], starts[[token]], verdicts[[token]]
+            features = _feature_places(sketch, tokenizer.lexicon, *place)
+            opens = tokenizer.weights[features].sum() > THRESHOLD
+        if opens:
+            expected.append(token)
+    assert (verdicts & DOUBTFUL).any()
+    assert firsts[:-1].tolist() == expected
