@@ -42,6 +42,8 @@ if TYPE_CHECKING:
     from postag.pipeline.lemmatizers.edit_rules import EditRuleLemmatizer as EditRuleLemmatizer
     from postag.pipeline.pipeline import Pipeline as Pipeline
     from postag.pipeline.tokenizer import LearnedTokenizer as LearnedTokenizer
+    from postag.selection.selecting import Selection as Selection
+    from postag.selection.selecting import select as select
     from postag.smoothers.base import Counts as Counts
     from postag.smoothers.base import Smoother as Smoother
     from postag.smoothers.deleted_interpolation import (
@@ -99,6 +101,7 @@ _NAMES_BY_MODULE = {
     "pipeline.lemmatizers.edit_rules": ["EditRuleLemmatizer"],
     "pipeline.pipeline": ["Pipeline"],
     "pipeline.tokenizer": ["LearnedTokenizer"],
+    "selection.selecting": ["Selection", "select"],
     "smoothers.base": ["Counts", "Smoother"],
     "smoothers.deleted_interpolation": ["DeletedInterpolationSmoother"],
     "smoothers.laplace": ["LaplaceSmoother"],

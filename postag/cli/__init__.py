@@ -28,6 +28,7 @@ COMMANDS = {
     "evaluate": ("postag.cli.evaluate", "Score a model, or another tool's tags."),
     "compare": ("postag.cli.compare", "Compare taggers and settings."),
     "audit": ("postag.cli.audit", "Find the likeliest slips in a corpus."),
+    "select": ("postag.cli.select", "Pick the sentences most worth annotating next."),
     "explain": ("postag.cli.explain", "Show the trellis of a sentence."),
     "convert": ("postag.cli.convert", "Write files in another format."),
     "grammar": ("postag.cli.grammar", "Learn a grammar from bracketed trees."),

@@ -86,6 +86,8 @@ COMMANDS = (
     "evaluate tagged.txt --predicted tagged.txt --train tagged.txt",
     "compare --train tagged.txt --folds 2",
     "audit tagged.txt --folds 2",
+    "select raw.txt unspaced.txt -m pipeline.postag --exclude tagged.txt --words 9",
+    "select tagged.txt -o picked.csv",
     "grammar trees.mrg -o refined.pcfg",
     "grammar trees.mrg -o plain.pcfg --plain",
     "parse raw.txt -g refined.pcfg",

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import attrs
 
 from postag.errors import InputError, OptionError
-from postag.text.corpus import CONFIDENCE, FEATS, LEMMA, UPOS, UPOS_AND_FEATS, XPOS, Corpus
+from postag.text.corpus import CONFIDENCE, FEATS, LEMMA, SOURCE, UPOS, UPOS_AND_FEATS, XPOS, Corpus
 from postag.text.tagsets import are_labels, layer_name_for
 
 USUAL_LAYERS = (UPOS, XPOS, FEATS, LEMMA)
@@ -43,7 +43,9 @@ class Plan(NamedTuple):
         left_out = []
         if lacking := [name for name in wanted if name not in filled]:
             left_out.append(f"{', '.join(lacking)} (no values)")
-        unasked = [name for name in filled if name not in (*wanted, CONFIDENCE) and not layers]
+        unasked = [
+            name for name in filled if name not in (*wanted, CONFIDENCE, SOURCE) and not layers
+        ]
         if unasked := [name for name in unasked if not are_labels(corpus.layer(name).values)]:
             left_out.append(f"{', '.join(unasked)} (not named by --layers or layers=)")
         learned = [name for name in wanted if name in filled]

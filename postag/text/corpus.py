@@ -31,6 +31,7 @@ NBest: TypeAlias = list[tuple[list[str], float]]
 
 TAG, UPOS, XPOS, FEATS, LEMMA, CONFIDENCE = "tag", "upos", "xpos", "feats", "lemma", "confidence"
 UPOS_AND_FEATS = "upos+feats"
+SOURCE = "source"
 
 
 class Word(NamedTuple):

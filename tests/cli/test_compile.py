@@ -53,6 +53,7 @@ for line in [
     "evaluate data/test.conllu --json",
     "compare --train data/train.conllu --test data/test.conllu --tagger hmm-mle -m en",
     "audit data/test.conllu --tagger hmm",
+    "select data/train.conllu data/raw.txt -m en --exclude data/test.conllu --words 50",
     "explain Hello",
     "grammar data/trees.mrg -o grammar.postag --tagger hmm",
     "parse data/raw.txt -g grammar.postag --exact --to details",

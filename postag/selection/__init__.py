@@ -1,0 +1,1 @@
+"""Active learning: choosing the sentences that are most worth annotating."""
