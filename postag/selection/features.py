@@ -13,7 +13,7 @@ from postag.text.strings import encode
 CONTEXT_WEIGHT = 0.2
 SUFFIX_WEIGHT = 0.3
 SUFFIX_BYTES = 4  # A script with more bytes to a character also says more with each.
-UNCERTAINTY_POWER = 1.3  # The doubts of a small model that are slight will pass by themselves.
+UNCERTAINTY_POWER = 1.5  # Slight doubts tend to go away with any further training data.
 FREQUENCY_POWER = 0.9  # A word that the pool repeats may belong to one document.
 LEAST_UNCERTAINTY = 1e-3  # Where the model has no doubt left, variety still decides.
 

@@ -19,9 +19,12 @@ FEWEST_CHARACTERS_IN_WORDS = 1 / 2
 FEWEST_SENTENCES = 20  # A smaller pool does not show what its language is like.
 TYPICAL_SHARE = 0.6  # So many of the sentences are taken to be in the pool's language.
 FITS = 3
-# In nats. On pairs of UD treebanks this parts even French from English, and costs few real words.
-FOREIGN_GAP = 0.85
-SHORTNESS_GAP = 2.0  # Divided by a sentence's words, since the mean of a few says little.
+
+# A foreign sentence is less familiar than a typical one by this share, but by no fewer or more nats
+# than the limits. On pairs of UD treebanks of all sizes, that parts even French from English.
+GAP_SHARE = 0.35
+GAP_LIMITS = (0.7, 1.15)
+SHORTNESS = 0.7  # The gap for n words is 1 + SHORTNESS / n times as wide: a few words say little.
 
 
 def are_repeats(types: WordTypes) -> Mask:
@@ -69,8 +72,9 @@ def are_foreign(types: WordTypes) -> Mask:
         of_words = np.bincount(owners, logs[trigrams], n_types) / n_trigrams
         familiarity = _means_without_lowest(types, of_words)
         is_typical = familiarity >= np.quantile(familiarity, 1 - TYPICAL_SHARE)
-    gaps = FOREIGN_GAP + SHORTNESS_GAP / types.sums(types.has_letter)
-    return familiarity < np.median(familiarity[is_typical]) - gaps
+    typical = float(np.median(familiarity[is_typical]))
+    gap = float(np.clip(GAP_SHARE * typical, *GAP_LIMITS))
+    return familiarity < typical - gap * (1 + SHORTNESS / types.sums(types.has_letter))
 
 
 def _trigrams_of(types: WordTypes) -> tuple[Offsets, Offsets]:
