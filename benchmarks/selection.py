@@ -2,7 +2,7 @@
 
 A treebank's training file is the pool, and its tags play the annotator. The first 1,000 words are
 random, and count towards the 7,000. --dev scores on the development files, for choosing settings,
-and --speed times large pools instead.
+and --speed times large pools instead. Name treebanks to run only those.
 """
 
 import sys
@@ -92,7 +92,8 @@ def main():
     if "--speed" in sys.argv:
         return speed()
     split = "dev" if "--dev" in sys.argv else "test"
-    found = {treebank: accuracies(treebank, split) for treebank in TREEBANKS}
+    chosen = [name for name in TREEBANKS if name in sys.argv] or TREEBANKS
+    found = {treebank: accuracies(treebank, split) for treebank in chosen}
     found["mean"] = np.mean(list(found.values()), axis=0)
     header = [
         *("Treebank", "Random 7,000", "Random 10,000", "Least confidence, 3 rounds"),

@@ -85,11 +85,10 @@ def test_rounds_with_exclusions_never_repeat_a_sentence(pool, model, has_model):
 
 
 def test_an_excluded_sentence_is_known_after_its_splitting_was_corrected():
-    long = "it rained all day long we stayed in the house".split()
+    long = ["it", "rained", "all", "day", "long", "we", "stayed", "in", "the", "house"]
     pool = [["I", "don't", "go"], long, ["Dogs", "bark"]]
-    assert postag.select(pool, exclude=[["I", "do", "n't", "go"], long[:5], long[5:]]).indices == [
-        2
-    ]
+    corrected = [["I", "do", "n't", "go"], long[:5], long[5:]]
+    assert postag.select(pool, exclude=corrected).indices == [2]
 
 
 def test_without_a_model_the_excluded_words_count_as_known():
