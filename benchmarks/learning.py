@@ -1,15 +1,25 @@
-"""Large tagsets, calibration, partial data, continuing, and the cost of queries."""
+"""Large tagsets, calibration, partial data, untagged text, continuing, and the cost of queries."""
 
 import resource
 import time
 from concurrent.futures import ProcessPoolExecutor
+from itertools import accumulate
 from multiprocessing import get_context
 
 import attrs
 import numpy as np
 
 import postag
-from benchmarks.common import FOLDER, TREEBANKS, accuracy, best_seconds, print_table, ud_file
+from benchmarks.common import (
+    CORPORA,
+    FOLDER,
+    TREEBANKS,
+    accuracy,
+    best_seconds,
+    print_table,
+    ud_file,
+)
+from postag.storage import saved_bytes
 
 
 def splits(treebank, column="upos"):
@@ -70,6 +80,38 @@ def less_data():
     print_table("crf with less data", ["Trained on", "Tested on", "Accuracy"], rows)
 
 
+def english_text(n_words=2_000_000):
+    """Brown and MASC without their tags, and then as many film reviews as make up the number."""
+    names = "brown-training", "brown-dev", "brown-test", "masc-training"
+    sentences = postag.read_corpus([CORPORA / f"corpora/course/{n}.txt" for n in names]).words()
+    with (CORPORA / "corpora" / "movies.txt").open(encoding="utf-8") as lines:
+        sentences += map(str.split, lines)
+    totals = accumulate(map(len, sentences))
+    return [words for words, total in zip(sentences, totals, strict=True) if total <= n_words]
+
+
+def untagged_text():
+    def row(name, train, test, text):
+        start = time.process_time()
+        tagger = postag.train("crf", train, untagged=iter(text))
+        seconds = time.process_time() - start
+        scores = [accuracy(model.tag_many, test) for model in (postag.train("crf", train), tagger)]
+        sizes = f"{train.n_tokens:,}", f"{sum(map(len, text)):,}"
+        costs = f"{seconds:.1f}", f"{len(saved_bytes(tagger)) / 1e6:.1f}"
+        return [name, *sizes, *(f"{score:.2f}" for score in scores), *costs]
+
+    rows = []
+    if CORPORA.is_dir():
+        (train, test), text = splits("english_ewt"), english_text()
+        rows += [row("english_ewt", train[::step], test, text) for step in (40, 10, 1)]
+    for treebank in "french_sequoia", "thai_tud", "turkish_imst":
+        train, test = splits(treebank)
+        rest = [words for index, words in enumerate(train.words()) if index % 10]
+        rows.append(row(treebank, train[::10], test, rest))
+    header = ["Corpus", "Tagged words", "Untagged", "Without", "With", "Training, s", "File, MB"]
+    print_table("crf's accuracy with untagged text", header, rows)
+
+
 def query_costs(tagger, test):
     calls = [
         lambda batch: tagger.tag_batch(batch),
@@ -90,4 +132,5 @@ if __name__ == "__main__":
     large_tagsets()
     calibration()
     less_data()
+    untagged_text()
     queries()

@@ -151,6 +151,7 @@ parts: Registry[object] = Registry(
         "hmm-counts": "postag.taggers.hmm.counts:HMMCounts",
         "tag-counts": "postag.taggers.hmm.tag_counts:TagCounts",
         "feature-weights": "postag.taggers.crf.weights:FeatureWeights",
+        "word-clusters": "postag.taggers.crf.word_clusters:WordClusters",
         "key-counts": "postag.pipeline.tokenizer.counts:KeyCounts",
         "classifier": "postag.pipeline.tokenizer.classifier:Classifier",
         "boundary-model": "postag.pipeline.tokenizer.boundaries:BoundaryModel",

@@ -1,6 +1,6 @@
 """The options that say how to read files, as one `Reader`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import wraps
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from postag.taggers.base import Tagger
     from postag.text.batch import Batch
     from postag.text.corpus import Corpus
+    from postag.tokenizers.base import Tokenizer
 
 _READER_FIELDS = ("format", "column", "word_column", "encoding", "tokenizer")
 
@@ -45,9 +46,23 @@ def read_gold(reader: "Reader", tagset: Sequence[str], files: Sequence[str]) -> 
 
 def read_untagged(reader: "Reader", tagger: "Tagger", files: Sequence[str]) -> "Batch":
     """The words of files in any format, with raw text split as the model splits it."""
-    from postag.formats import Reader
-    from postag.taggers.streaming import for_model
+    from postag.taggers.layered import tokenizer_of
     from postag.text.batch import Batch
 
-    plain = for_model(Reader(encoding=reader.encoding, tokenizer=reader.tokenizer), tagger)
-    return Batch.concatenate([piece.read().batch for piece in plain.pieces(files)])
+    batches = untagged_batches(reader, tagger.tagset, tokenizer_of(tagger), files)
+    return Batch.concatenate(list(batches))
+
+
+def untagged_batches(
+    reader: "Reader", tagset: tuple[str, ...], tokenizer: "Tokenizer", files: Sequence[str]
+) -> Iterator["Batch"]:
+    """The same as a stream, for a model that has this tagset and this tokenizer."""
+    from postag.formats import Reader
+
+    plain = Reader(
+        encoding=reader.encoding,
+        tokenizer=reader.tokenizer,
+        model_tokenizer=tokenizer,
+        tagset=tagset,
+    )
+    return (piece.read().batch for piece in plain.pieces(files))

@@ -1,18 +1,20 @@
 """`postag train`."""
 
 import time
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, cast
 
 import click
 
 from postag.cli import options
 from postag.cli.printing import counted, say
-from postag.cli.reading import read_gold, read_untagged, with_reader
+from postag.cli.reading import read_gold, read_untagged, untagged_batches, with_reader
 from postag.errors import OptionError
 
 if TYPE_CHECKING:
     from postag.formats import Reader
     from postag.text.corpus import Corpus
+    from postag.tokenizers.base import Tokenizer
 
 DEFAULT_TAGGER = "crf"
 _TAGS_SHOWN = 10
@@ -35,9 +37,18 @@ _TAGS_SHOWN = 10
 @options.lexicon
 @click.option("--from", "start", metavar="MODEL", help="Go on training this model.")
 @click.option(
-    "--untagged", multiple=True, metavar="FILE", help="Text for an HMM to learn from by Baum-Welch."
+    "--untagged",
+    multiple=True,
+    metavar="FILE",
+    help="More text to learn from, raw or in any format.",
 )
-@click.option("--iterations", type=click.IntRange(1), default=1, metavar="N", help="Of Baum-Welch.")
+@click.option(
+    "--iterations",
+    type=click.IntRange(1),
+    default=1,
+    metavar="N",
+    help="Of Baum-Welch, for an HMM.",
+)
 @with_reader
 def command(
     files: tuple[str, ...],
@@ -65,21 +76,31 @@ def command(
     from postag.pipeline.plan import report_unlearned
     from postag.taggers.base import taggers
     from postag.taggers.layered import layers_of, main_tagger_of
-    from postag.taggers.options import check_options, parse_options
+    from postag.taggers.options import check_options, parse_options, takes_option
 
     if start and (name or assignments or dev or lexicon or layers or splitter or lemmatizer):
         raise click.UsageError("--from keeps the model's own tagger, layers, options and lexicon")
     check_model_output(output, expand([*files, *dev, *untagged, *filter(None, [lexicon])]))
     old = postag.load(start) if start else None
     tagger_class = type(main_tagger_of(old)) if old else taggers[name or DEFAULT_TAGGER]
-    if untagged and not hasattr(tagger_class, "reestimated"):
-        raise OptionError("--untagged is for an HMM; add --tagger hmm")
+    by_baum_welch = bool(untagged) and hasattr(tagger_class, "reestimated")
+    if untagged and not by_baum_welch:
+        if not takes_option(tagger_class, "untagged"):
+            cause = f"{taggers.name_of(tagger_class)} cannot learn from --untagged text"
+            raise OptionError(f"{cause}; crf and hmm can")
+        if old:
+            raise OptionError("only a new model or an HMM learns from --untagged; leave out --from")
     chosen = parse_options(tagger_class, options.settings_of(assignments))
     check_options(tagger_class, ["dev"] * bool(dev) + ["lexicon"] * bool(lexicon))
     if lexicon:
         chosen["lexicon"] = read_lexicon(lexicon, reader.encoding)
 
     corpus = read_gold(reader, old.tagset, files) if old else reader.corpus(files)
+
+    def sentences_of(tokenizer: "Tokenizer") -> Iterator[list[str]]:
+        for batch in untagged_batches(reader, corpus.tagset, tokenizer, untagged):
+            yield from batch.sentences()
+
     began = time.perf_counter()
     _report_doubtful_tags(corpus, chosen.get("lexicon", {}), lexicon)
     if old:
@@ -94,9 +115,10 @@ def command(
             lemmatizer=lemmatizer or "edit-rules",
             tokenizer=splitter,
             dev=reader.corpus(dev) if dev else None,
+            untagged=sentences_of if untagged and not by_baum_welch else None,
             options=chosen,
         ).simplest()
-    if untagged:
+    if by_baum_welch:
         sentences = [s for s in read_untagged(reader, model, untagged).sentences() if s]
         model = cast(Any, model).reestimated(sentences, iterations)
     model.save(output)

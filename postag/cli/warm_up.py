@@ -47,6 +47,7 @@ _MODELS = ("crf.postag", "limited.postag", "hmm.postag", "laplace.postag")
 COMMANDS = (
     "train tagged.txt -o crf.postag",
     "train tagged.txt -o limited.postag --dev tagged.txt --lexicon lexicon.txt",
+    "train tagged.txt -o clustered.postag --untagged tagged.txt --untagged tagged.txt",
     "train tagged.txt partly.txt -o continued.postag --from crf.postag",
     "train tagged.txt -o hmm.postag --tagger hmm --untagged raw.txt --iterations 1",
     "train tagged.txt -o laplace.postag --tagger hmm-laplace",

@@ -1,12 +1,13 @@
 """A tokenizer, a tagger, morphology and a lemmatizer as one model."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Self, cast
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Self, TypeAlias, cast
 
 import attrs
 from attrs.validators import instance_of, optional
 
 from postag.arrays import Ids, require
+from postag.errors import OptionError
 from postag.lattice import Allowed, Lattice
 from postag.pipeline.lemmatizers.base import Lemmatizer, lemmatizers
 from postag.pipeline.morphology import Morphology
@@ -27,6 +28,8 @@ from postag.text.corpus import LEMMA, TAG, Corpus, TaggedSentences
 from postag.text.layer import Layer
 from postag.tokenizers.base import Tokenizer, tokenizers
 from postag.tokenizers.fitting import rule_tokenizer_for
+
+Sentences: TypeAlias = Iterable[Sequence[str]]
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -60,6 +63,7 @@ class Pipeline(LayeredTagger):
         lemmatizer: str = "edit-rules",
         tokenizer: Tokenizer | str | None = None,
         dev: TaggedSentences | None = None,
+        untagged: Sentences | Callable[[Tokenizer], Sentences] | None = None,
         options: Mapping[str, Any] | None = None,
     ) -> Self:
         """Learn a tokenizer, the main layer, and the corpus's upos, xpos, feats and lemma.
@@ -68,25 +72,33 @@ class Pipeline(LayeredTagger):
         the main layer, and gets the `options`. `tokenizer` is the name of one to train, or one to
         use as it is; without spacing in the corpus, the default is the rule tokenizer that fits its
         words. `dev` is held-out data that says when to stop. A warning names what is left out.
+
+        `untagged` is more text for the main layer's tagger, as lists of words. For raw text, pass a
+        function that is given the pipeline's tokenizer and returns such lists. A tagger that cannot
+        learn from it raises an `OptionError`.
         """
         tagger_class, lemmatizer_class = taggers[tagger], lemmatizers[lemmatizer]
         options = dict(options or {})
         check_options(tagger_class, options)
+        if untagged is not None and not takes_option(tagger_class, "untagged"):
+            raise OptionError(f"the tagger {tagger} is not trained with untagged text; crf is")
         plan = Plan.of(Corpus.of(corpus), layers)
         gold, held_out = plan.corpus, None
         if dev is not None:
             held_out = with_main_named(Corpus.of(dev), gold.main)
             options |= {"dev": held_out} if takes_option(tagger_class, "dev") else {}
-        model = tagger_class.train(gold, **options)
         left_out = plan.left_out
         if tokenizer is None and not has_spacing(gold):
-            seen = model.word_counts or WordCounts.of(gold)
+            seen = WordCounts.of(gold).folded()
             tokenizer = rule_tokenizer_for(seen.vocabulary, seen.word_totals)
             rules = tokenizers.name_of(type(tokenizer))
             left_out += (f"a tokenizer (no spacing, so the {rules} rules split raw text)",)
         elif tokenizer is None or isinstance(tokenizer, str):
             spaced = held_out if held_out and has_spacing(held_out) else None
             tokenizer = tokenizers[tokenizer or "learned"].train(gold, dev=spaced)
+        if untagged is not None:
+            options["untagged"] = untagged(tokenizer) if callable(untagged) else untagged
+        model = tagger_class.train(gold, **options)
         report_left_out(left_out)
         return cls(
             tokenizer,

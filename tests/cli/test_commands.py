@@ -52,6 +52,8 @@ def test_training_goes_on_from_a_model_and_learns_from_untagged_text():
     assert postag.load("more").word_counts.total == 9
     run("train toy.txt --tagger hmm --untagged plain.txt -o wider")
     assert "cow" in postag.load("wider").word_counts.vocabulary.words()
+    run("train toy.txt --untagged plain.txt --untagged toy.txt -o clustered")
+    assert len(postag.load("clustered").clusters.keys) == 4  # the, cow, runs and sleeps
 
 
 def test_train_reports_slips_in_the_tags():
@@ -166,7 +168,8 @@ def test_list_shows_every_kind_or_one():
         ("train toy.txt -o toy.txt", 1, "is also the input"),
         ("train toy.txt -o new --set order", 1, "--set takes OPTION=VALUE"),
         ("train toy.txt -o new --tagger hmm --dev toy.txt", 1, "has no option 'dev'"),
-        ("train toy.txt -o new --untagged toy.txt", 1, "--untagged is for an HMM"),
+        ("train toy.txt -o new --tagger most-frequent --untagged toy.txt", 1, "crf and hmm can"),
+        ("train toy.txt -o new --untagged absent.txt", 1, "absent.txt: cannot read"),
         ("train toy.txt -o new --from m --tagger crf", 2, "--from keeps"),
         ("train toy.txt -o -", 1, "cannot go to standard output"),
         ("train m -o toy.txt", 1, "toy.txt: exists and is not a model"),

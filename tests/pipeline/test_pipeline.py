@@ -206,6 +206,14 @@ def test_every_route_takes_the_models_tokenizer():
     assert "de/ADP le/DET" in run("tag -m student raw.txt").stdout
 
 
+def test_untagged_raw_text_is_split_by_the_new_tokenizer(treebank):
+    Path("raw.txt").write_text(2 * f"{TEXT}\n\n")
+    run(f"train gold.conllu {2 * '--untagged gold.conllu '}--untagged raw.txt -o from-raw")
+    words = 2 * treebank.words() + 2 * postag.annotate(TEXT, "from-raw").words()
+    expected = postag.train("crf", treebank, untagged=words).clusters
+    assert postag.load("from-raw").tagger.clusters.keys.tolist() == expected.keys.tolist()
+
+
 def test_a_column_that_is_one_of_the_models_layers_means_that_layer():
     line = "1\tdort\t_\tX\told" + "\t_" * 5
     assert rows(run("tag -m m --column xpos", input=line).stdout)[0][3:5] == ["X", "V"]

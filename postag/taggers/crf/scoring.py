@@ -20,6 +20,13 @@ from postag.taggers.crf.templates import (
 )
 from postag.taggers.crf.titles import in_titles, mark_titles
 from postag.taggers.crf.weights import FeatureWeights
+from postag.taggers.crf.word_clusters import (
+    N_CLUSTER_TEMPLATES,
+    ClusterTable,
+    WordClusters,
+    cluster_key,
+    row_of,
+)
 from postag.taggers.shortcut import Search, best_path, words_in
 from postag.taggers.word_counts import WordCounts
 from postag.text.batch import Batch
@@ -28,6 +35,7 @@ from postag.text.strings import Strings
 
 WINDOW = 2 * REACH + 1
 MOST_SUMS = 1 << 21  # 8 MB of sums cover most running text, and take milliseconds to make.
+MOST_FEATURES = N_TEMPLATES + N_CLUSTER_TEMPLATES  # Of one word.
 QUEUE = 256  # Features that are looked up together, so that their waits for memory overlap.
 
 
@@ -48,25 +56,33 @@ class Scorer(NamedTuple):
     n_templates: int
     title_case: bool
     classes: Classes
+    clusters: ClusterTable
     common_words: KeyTable
     contexts: Keys  # For each common word, the attributes that features of several words need.
     sums: Weights  # What each common word gives to the tokens of its window. Last, the outside.
 
     @classmethod
     def of(
-        cls, weights: FeatureWeights, seen: WordCounts, scale: float, title_case: bool
+        cls,
+        weights: FeatureWeights,
+        seen: WordCounts,
+        scale: float,
+        title_case: bool,
+        clusters: WordClusters | None,
     ) -> "Scorer":
         features, classes = Features.of(weights, scale), classes_of(seen)
         by_frequency = np.argsort(-seen.word_totals, kind="stable")
         common = seen.vocabulary.strings.take(by_frequency[: MOST_SUMS // WINDOW // weights.n_tags])
         attributes = np.vstack([describe_all(classes, common), np.full(N_ATTRIBUTES, OUTSIDE)])
         sums = np.zeros((len(attributes), WINDOW * weights.n_tags + LANES), np.float32)
-        _sum_words(features, attributes, sums)
+        table = ClusterTable.of(clusters)
+        _sum_words(features, table, attributes, sums)
         return cls(
             features,
             weights.n_templates,
             title_case,
             classes,
+            table,
             table_of(keys_of(common)),
             read_only(attributes[:, :N_CONTEXT_ATTRIBUTES].copy()),
             read_only(sums),
@@ -140,15 +156,15 @@ def _score(scorer: Scorer, words: Strings, sentence_starts: Offsets, lead: float
     features, n_tags = scorer.features, scorer.features.rows.n_tags
     scores = np.zeros(len(ids) * n_tags + LANES, np.float32)
     contexts = np.empty((len(ids), N_CONTEXT_ATTRIBUTES), np.uint64)
-    queue = np.empty((2, QUEUE + N_TEMPLATES), np.uint64)
-    size = other = 0
+    queue = np.empty((2, QUEUE + MOST_FEATURES), np.uint64)
+    clusters, size, other = scorer.clusters, 0, 0
 
     for sentence in range(len(sentence_starts) - 1):  # The features of one word.
         first, last = sentence_starts[sentence], sentence_starts[sentence + 1]
         for place in range(first - REACH, last + REACH):
             word = ids[place] if first <= place < last else len(scorer.sums) - 1
             if word == ABSENT:
-                size = _queue_word(others[other], n_tags, place, first, last, queue, size)
+                size = _queue_word(clusters, others[other], n_tags, place, first, last, queue, size)
                 size = _drain(features, queue, size, scores) if size >= QUEUE else size
                 other += 1
             else:
@@ -176,10 +192,10 @@ def _score(scorer: Scorer, words: Strings, sentence_starts: Offsets, lead: float
 
 
 @kernel
-def _sum_words(features: Features, attributes: Keys, sums: Weights) -> None:
-    n_tags, queue = features.rows.n_tags, np.empty((2, N_TEMPLATES), np.uint64)
+def _sum_words(features: Features, clusters: ClusterTable, attributes: Keys, sums: Weights) -> None:
+    n_tags, queue = features.rows.n_tags, np.empty((2, MOST_FEATURES), np.uint64)
     for word in range(len(attributes)):
-        size = _queue_word(attributes[word], n_tags, REACH, 0, WINDOW, queue, 0)
+        size = _queue_word(clusters, attributes[word], n_tags, REACH, 0, WINDOW, queue, 0)
         _drain(features, queue, size, sums[word])
 
 
@@ -208,13 +224,26 @@ def _add_sums(
 
 @helper
 def _queue_word(
-    attributes: Keys, n_tags: int, place: int, first: int, last: int, queue: Keys, size: int
+    clusters: ClusterTable,
+    attributes: Keys,
+    n_tags: int,
+    place: int,
+    first: int,
+    last: int,
+    queue: Keys,
+    size: int,
 ) -> int:
     """The same for any word: queue its features, and return the queue's new size."""
     for template in range(N_ONE_WORD):
         key, offset = one_word_key(template, attributes)
         queue[0, np.uint64(size)], queue[1, np.uint64(size)] = key, (place - offset) * n_tags
         size += first <= place - offset < last
+    if len(clusters.values):
+        row = row_of(clusters, attributes)
+        for template in range(N_CLUSTER_TEMPLATES):
+            key, offset = cluster_key(clusters, template, row, attributes)
+            queue[0, np.uint64(size)], queue[1, np.uint64(size)] = key, (place - offset) * n_tags
+            size += first <= place - offset < last
     return size
 
 

@@ -1,7 +1,7 @@
 """The conditional random field tagger."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Self
 
 import attrs
@@ -16,6 +16,7 @@ from postag.lattice.allowed import checked_lexicon, tags_of
 from postag.lattice.candidates import Pruning
 from postag.taggers.crf.scoring import Scorer, score_batch, tag_sentence
 from postag.taggers.crf.weights import FeatureWeights
+from postag.taggers.crf.word_clusters import WordClusters
 from postag.taggers.crf.word_features import WordFeatures, added_keys
 from postag.taggers.score_table import ScoreTableTagger, forbid
 from postag.taggers.shortcut import Shortcut
@@ -62,7 +63,8 @@ class CRFTagger(ScoreTableTagger):
 
     P(tags | words) is proportional to exp(score / temperature). The score sums a weight for each
     pair of neighbouring tags, and one for each tag with each feature of its token.
-    `postag.taggers.crf.templates` lists the features.
+    `postag.taggers.crf.templates` lists the features, and `word_clusters` beside it those that
+    come from untagged text.
     """
 
     word_counts: WordCounts = attrs.field(validator=attrs.validators.instance_of(WordCounts))
@@ -72,6 +74,12 @@ class CRFTagger(ScoreTableTagger):
     lexicon: dict[str, tuple[str, ...]] = attrs.field(factory=dict, converter=_lexicon, repr=False)
     title_case: bool = attrs.field(default=False, converter=bool, kw_only=True)
     """Whether sentences in title case have weights of their own. It takes much text to pay."""
+    clusters: WordClusters | None = attrs.field(
+        default=None,
+        kw_only=True,
+        validator=attrs.validators.optional(attrs.validators.instance_of(WordClusters)),
+    )
+    """What untagged text has shown of each word, if the model was given any."""
 
     _scorer: Scorer = attrs.field(init=False, repr=False)
     _transitions: Transitions = attrs.field(init=False, repr=False)
@@ -81,7 +89,8 @@ class CRFTagger(ScoreTableTagger):
     def _prepare_scores(self) -> Scorer:
         require(self.weights.n_tags == len(self.tagset) > 0, "the weights do not fit the tagset")
         require(1e-3 < self.temperature < math.inf, "the temperature must be above 0")
-        return Scorer.of(self.weights, self.word_counts, 1 / self.temperature, self.title_case)
+        scale = 1 / self.temperature
+        return Scorer.of(self.weights, self.word_counts, scale, self.title_case, self.clusters)
 
     @_transitions.default
     def _scale_transitions(self) -> Transitions:
@@ -100,6 +109,7 @@ class CRFTagger(ScoreTableTagger):
         corpus: TaggedSentences,
         *,
         dev: TaggedSentences | None = None,
+        untagged: Iterable[Sequence[str]] | None = None,
         passes: int = PASSES,
         rate: float = RATE,
         dropout: float = DROPOUT,
@@ -112,6 +122,10 @@ class CRFTagger(ScoreTableTagger):
         With `dev`, training stops once accuracy on it has stopped rising, and keeps the best pass.
         `features` adds your own. A word in `lexicon` only ever gets the tags that are listed for it
         or that the corpus gives it.
+
+        `untagged` is more text in the same language, as lists of words. It is read once, in bounded
+        memory, and helps most where the corpus is small. If it is hardly longer than the corpus, or
+        has few of its words, it is left out with a warning.
         """
         gold, listed = training_corpus(corpus), _lexicon(lexicon or {})
         tagset = dict.fromkeys([*gold.tagset, *(tag for tags in listed.values() for tag in tags)])
@@ -122,6 +136,11 @@ class CRFTagger(ScoreTableTagger):
             lexicon=listed and _with_tags_of(gold, listed),
             decoder=decoder or ViterbiDecoder(),
         )
+        if untagged is not None:
+            from postag.taggers.crf.untagged import learn_clusters
+
+            clusters = learn_clusters(untagged, WordCounts.of(gold))
+            untrained = attrs.evolve(untrained, clusters=clusters)
         return untrained._fit(gold, dev, passes, rate, dropout)
 
     def continued(

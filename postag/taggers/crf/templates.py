@@ -51,14 +51,14 @@ FOR_MUCH_TEXT = [
 """More of those, which pay only with the millions of words of a distillation."""
 
 # A model says how many of these it has, so a new template goes at the end.
-_ALL = ONE_WORD + SEVERAL_WORDS + FOR_MUCH_TEXT
-N_ONE_WORD, N_USUAL, N_TEMPLATES = len(ONE_WORD), len(ONE_WORD + SEVERAL_WORDS), len(_ALL)
-N_CONTEXT_ATTRIBUTES = 1 + max(part[0] for template in _ALL[N_ONE_WORD:] for part in template)
+TEMPLATES = ONE_WORD + SEVERAL_WORDS + FOR_MUCH_TEXT
+N_ONE_WORD, N_USUAL, N_TEMPLATES = len(ONE_WORD), len(ONE_WORD + SEVERAL_WORDS), len(TEMPLATES)
+N_CONTEXT_ATTRIBUTES = 1 + max(part[0] for template in TEMPLATES[N_ONE_WORD:] for part in template)
 
 # The same as arrays, which the compiler folds into the kernels.
-_SIZES = np.array([len(template) for template in _ALL])
-_PARTS = np.array([template + [(0, 0)] * (3 - len(template)) for template in _ALL])
-_SEEDS = np.array([zlib.crc32(repr(template).encode()) << 32 for template in _ALL], np.uint64)
+_SIZES = np.array([len(template) for template in TEMPLATES])
+_PARTS = np.array([template + [(0, 0)] * (3 - len(template)) for template in TEMPLATES])
+_SEEDS = np.array([zlib.crc32(repr(template).encode()) << 32 for template in TEMPLATES], np.uint64)
 
 
 @helper

@@ -8,11 +8,18 @@ import numpy as np
 from postag.arrays import Floats, Ids, Keys, Offsets, rows_of
 from postag.lattice.transitions import link_states
 from postag.taggers.crf.attributes import N_ATTRIBUTES, classes_of, describe_all
+from postag.taggers.crf.dropout import GroupDropout
 from postag.taggers.crf.gradient import LONGEST_PIECE, Examples, Model, Settings, learn
 from postag.taggers.crf.rows import Rows, nonzero_weights
 from postag.taggers.crf.templates import feature_keys
 from postag.taggers.crf.titles import in_titles, mark_titles
 from postag.taggers.crf.weights import FeatureWeights
+from postag.taggers.crf.word_clusters import (
+    N_CLUSTER_TEMPLATES,
+    ClusterTable,
+    WordClusters,
+    cluster_keys,
+)
 from postag.taggers.crf.word_features import NO_FEATURE
 from postag.taggers.word_counts import WordCounts
 from postag.text.characters import character_table
@@ -34,7 +41,7 @@ class Trainer:
         `starts` has the first token of each sentence. `keys` begins with those of `start`, the
         weights to go on from.
         """
-        self._keys = keys
+        self._keys, self._features = keys, features
         long = [(a, b) for a, b in pairwise(starts.tolist()) if b - a > LONGEST_PIECE]
         pieces = np.unique(np.concatenate([starts, *(np.arange(*s, LONGEST_PIECE) for s in long)]))
         self._examples = Examples(pieces, features, np.array(tags))
@@ -50,23 +57,39 @@ class Trainer:
 
     @classmethod
     def of_words(
-        cls, corpus: Corpus, added: Keys, start: FeatureWeights, seen: WordCounts, title_case: bool
+        cls,
+        corpus: Corpus,
+        added: Keys,
+        start: FeatureWeights,
+        seen: WordCounts,
+        title_case: bool,
+        clusters: WordClusters | None,
     ) -> "Trainer":
         """`added` is the user's features. The others are from the model to go on from."""
-        features, keys = _number_features(corpus, added, seen, start, title_case)
+        features, keys = _number_features(corpus, added, seen, start, title_case, clusters)
         return cls(corpus.batch.sentence_starts, corpus.tags, features, keys, start)
 
     def run_pass(
-        self, settings: Settings, advance: Callable[[float], None], times: Offsets | None = None
+        self,
+        settings: Settings,
+        advance: Callable[[float], None],
+        times: Offsets | None = None,
+        groups: GroupDropout | None = None,
     ) -> None:
-        """Learn from each sentence once, or as many `times` as its tokens have there."""
+        """Learn from each sentence once, or as many `times` as its tokens have there.
+
+        `groups` hides whole groups of features, beside those that `settings.dropout` hides.
+        """
         starts, tags = self._examples.piece_starts, self._examples.tags
         order = np.unique(rows_of(starts)[tags != UNTAGGED])
         if times is not None:
             order = np.repeat(order, times[starts[order]])
         self._passes += 1
         # NumPy promises that this generator never changes, so neither does a trained model.
-        order = np.random.RandomState(self._passes).permutation(order)
+        random = np.random.RandomState(self._passes)
+        order = random.permutation(order)
+        features = self._features if groups is None else groups.applied(self._features, random)
+        self._examples = self._examples._replace(features=features)
         done = 0
         while done < len(order):
             self._model = self._model._replace(rows=self._model.rows.with_room())
@@ -83,7 +106,7 @@ class Trainer:
     def counts_of(self, keys: Keys) -> Floats:
         """How often each of these features occurs in the corpus."""
         counts = np.zeros(len(self._keys) + 1)
-        for features in np.array_split(self._examples.features, 16):
+        for features in np.array_split(self._features, 16):
             counts += np.bincount(features.ravel() - ABSENT, minlength=len(counts))
         return counts[find_all(table_of(self._keys), np.array(keys)) - ABSENT]
 
@@ -93,11 +116,17 @@ class Trainer:
 
 
 def _number_features(
-    corpus: Corpus, added: Keys, seen: WordCounts, start: FeatureWeights, title_case: bool
+    corpus: Corpus,
+    added: Keys,
+    seen: WordCounts,
+    start: FeatureWeights,
+    title_case: bool,
+    clusters: WordClusters | None,
 ) -> tuple[Ids, Keys]:
     """Each token's features as numbers, and the key of each number. Old keys keep theirs."""
     attributes, old_table = held_out_attributes(corpus, seen), table_of(start.keys)
-    features = np.empty((start.n_templates + added.shape[1], corpus.n_tokens), np.int32)
+    n_built_in = start.n_templates + (N_CLUSTER_TEMPLATES if clusters else 0)
+    features = np.empty((n_built_in + added.shape[1], corpus.n_tokens), np.int32)
     all_keys, starts = [start.keys], np.array(corpus.batch.sentence_starts)
     if title_case:
         mark_titles(attributes, in_titles(character_table(), corpus.batch.strings, starts))
@@ -112,7 +141,10 @@ def _number_features(
 
     for index in range(start.n_templates):
         features[index] = number(feature_keys(index, attributes, starts))
-    features[start.n_templates :] = number(added.ravel()).reshape(added.shape).T
+    table = ClusterTable.of(clusters)
+    for index in range(n_built_in - start.n_templates):
+        features[start.n_templates + index] = number(cluster_keys(table, index, attributes, starts))
+    features[n_built_in:] = number(added.ravel()).reshape(added.shape).T
     del attributes
     return np.ascontiguousarray(features.T), np.concatenate(all_keys)
 
