@@ -6,7 +6,6 @@ from concurrent.futures import ProcessPoolExecutor
 from itertools import accumulate
 from multiprocessing import get_context
 
-import attrs
 import numpy as np
 
 import postag
@@ -66,7 +65,7 @@ def less_data():
 
     train, test = splits("english_ewt")
     hidden = np.random.default_rng(0).random(train.n_tokens) < 0.5
-    half = attrs.evolve(train, tags=np.where(hidden, -1, train.tags))
+    half = train.with_tags(np.where(hidden, -1, train.tags), train.tagset)
     treebank = postag.datasets.load("treebank", FOLDER)
     few, news = without_traces(treebank.train[:100]), without_traces(treebank.test)
     penn = postag.train("crf", splits("english_ewt", "xpos")[0])
