@@ -109,12 +109,12 @@ class CRFTagger(ScoreTableTagger):
         corpus: TaggedSentences,
         *,
         dev: TaggedSentences | None = None,
-        untagged: Iterable[Sequence[str]] | None = None,
         passes: int = PASSES,
         rate: float = RATE,
         dropout: float = DROPOUT,
         features: Sequence[WordFeatures] = (),
         lexicon: Lexicon | None = None,
+        untagged: Iterable[Sequence[str]] | None = None,
         decoder: Decoder | None = None,
     ) -> Self:
         """Learn by AdaGrad. The same corpus always gives the same model.
