@@ -15,16 +15,18 @@ HYPHENS = "-\u2010\u2011\u2012\u2212\ufe63\uff0d"
 APOSTROPHES = "'\u2019\u02bc\uff07"
 # These are apostrophes in a word. Alone they open a quotation, which some tagsets tell apart.
 OPENING_QUOTES = "`\u2018\u00b4"
-INVISIBLE_MARKS = (
-    "\xad\u061c\u180e\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060"
-    "\u2066\u2067\u2068\u2069\ufe0e\ufe0f\ufeff"
-)
 # These are part of the spelling in Persian and in Indic scripts, and stray marks elsewhere.
 JOINERS = "\u200c\u200d"
+INVISIBLE_MARKS = (
+    f"\xad\u061c\u180e\u200b{JOINERS}\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060"
+    "\u2061\u2062\u2063\u2064\u2066\u2067\u2068\u2069\u206a\u206b\u206c\u206d\u206e\u206f"
+    "\u3164\ufeff\uffa0"
+)
+EMOJI_SELECTORS = "\ufe0e\ufe0f"  # These ask for a symbol to be drawn as text, or in colour.
 FIRST_JOINING_SCRIPT = 0x0600
 
 _OTHER, _HYPHEN, _APOSTROPHE, _OPENING_QUOTE, _INVISIBLE, _JOINER = range(6)
-_GROUPS = (HYPHENS, APOSTROPHES, OPENING_QUOTES, INVISIBLE_MARKS, JOINERS)
+_GROUPS = (HYPHENS, APOSTROPHES, OPENING_QUOTES, INVISIBLE_MARKS + EMOJI_SELECTORS, JOINERS)
 _GROUP_OF = np.zeros(0x10000, np.uint8)
 for _group, _members in enumerate(_GROUPS, _HYPHEN):
     _GROUP_OF[list(map(ord, _members))] = _group

@@ -16,9 +16,9 @@ from postag.errors import InputError
 from postag.pipeline.tokenizer import LearnedTokenizer
 from postag.pipeline.tokenizer.counts import KeyCounts
 from postag.text.corpus import Corpus, Structure
+from postag.text.folding import INVISIBLE_MARKS
 from postag.text.outline import PARAGRAPH, Outline
 from postag.tokenizers.base import tokenizers
-from postag.tokenizers.rules.sketch import INVISIBLE_MARKS
 
 # In these treebanks `|` parts tokens that touch, `_` is a space inside a word, and `du=de+le` is a
 # token of two words. The sentences mix languages, so that one model has every kind of token.

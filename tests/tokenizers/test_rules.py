@@ -6,8 +6,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from benchmarks.raw_text import read_gold, token_f1
+from postag.text.folding import INVISIBLE_MARKS
 from postag.tokenizers.rules import EnglishTokenizer, UniversalTokenizer
-from postag.tokenizers.rules.sketch import INVISIBLE_MARKS
 
 ENGLISH, UNIVERSAL = EnglishTokenizer(), UniversalTokenizer()
 INVISIBLE = re.compile(f"[\\s{INVISIBLE_MARKS}\u034f\ufe00-\ufe0f\U000e0000-\U000effff]")

@@ -7,8 +7,8 @@ import pytest
 import postag
 from postag.formats.builtin.text import TextFormat
 from postag.formats.chunk import Chunk
+from postag.text.folding import INVISIBLE_MARKS
 from postag.tokenizers.base import tokenizers
-from postag.tokenizers.rules.sketch import INVISIBLE_MARKS
 
 ANY_LANGUAGE = [
     # Invisible characters

@@ -13,6 +13,7 @@ from postag._jit import helper, kernel
 from postag.arrays import Bytes, Ids, Keys, Offsets
 from postag.pipeline.tokenizer.folding import INVISIBLE, fold_table, read_folded
 from postag.text.batch import Batch
+from postag.text.characters import is_emoji
 from postag.text.keys import EMPTY_KEY, extend
 from postag.text.strings import Strings
 from postag.tokenizers.rules import UniversalTokenizer
@@ -138,8 +139,7 @@ def _read_atom(
         point = read_folded(folds, data, offsets[start], len(data))[0]
         if first != SYMBOL:
             return start + 1, point
-        is_emoji = 0x2600 <= point <= 0x27BF or 0x2B00 <= point <= 0x2BFF or point >= 0x1F000
-        return start + 1, _EMOJI if is_emoji else _SYMBOL
+        return start + 1, _EMOJI if is_emoji(point) else _SYMBOL
     end = start
     while is_a(sketch[end], LETTER):
         if sketch[end] == UNCASED:

@@ -10,17 +10,17 @@ import numpy as np
 from postag._jit import helper, kernel
 from postag.arrays import Bytes, Ids, Keys, read_only
 from postag.text.characters import character_table, lower_case, previous_character, read_character
+from postag.text.folding import APOSTROPHES, HYPHENS, INVISIBLE_MARKS, OPENING_QUOTES
 from postag.text.keys import EMPTY_KEY, extend
 from postag.text.strings import Strings
-from postag.tokenizers.rules.sketch import INVISIBLE_MARKS
 
 INVISIBLE = 0x200C  # Every invisible mark folds to this one, the zero-width non-joiner.
 
 # A treebank usually has one style of quotation marks, and other people's text has the other.
 _VARIANTS = {
-    "'": "’‘´`\u02bc＇",
+    "'": APOSTROPHES + OPENING_QUOTES,
     '"': "“”„",
-    "-": "\u2010\u2011\u2212",
+    "-": HYPHENS,
     chr(INVISIBLE): INVISIBLE_MARKS,
 }
 

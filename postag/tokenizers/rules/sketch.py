@@ -14,6 +14,7 @@ from postag._jit import helper, kernel
 from postag.arrays import Bytes, Ids, Offsets, read_only
 from postag.text import characters as unicode
 from postag.text.characters import character_table, kind_of, read_character
+from postag.text.folding import INVISIBLE_MARKS
 
 SPACE, LINE_BREAK, BLANK_LINE = _GAPS = tuple(b" \r\n")
 (
@@ -64,11 +65,6 @@ _OF_KIND[[unicode.UPPER, unicode.LOWER, unicode.UNCASED]] = FOREIGN_UPPER, FOREI
 _OF_KIND[[unicode.MARK, unicode.DIGIT, unicode.SPACE]] = _MARK, ord("0"), SPACE
 _OF_KIND[[unicode.DASH, unicode.PUNCTUATION]] = PUNCTUATION
 
-INVISIBLE_MARKS = (
-    "\xad\u061c\u180e\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060"
-    "\u2061\u2062\u2063\u2064\u2066\u2067\u2068\u2069\u206a\u206b\u206c\u206d\u206e\u206f"
-    "\u3164\ufeff\uffa0"
-)
 _EXCEPTIONS = {
     SPACE: "\t\n\v\f\r\x1c\x1d\x1e\x1f\x85",
     SYMBOL: "\0¹²³ℹ",
