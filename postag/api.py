@@ -18,6 +18,7 @@ from postag.text.corpus import Corpus, TaggedSentences
 from postag.tokenizers.base import Token, Tokenizer, tokenizers, tokens_of
 
 if TYPE_CHECKING:
+    from postag.pipeline.pipeline import Pipeline
     from postag.pipeline.texts import Text
     from postag.taggers.crf.tagger import CRFTagger
     from postag.taggers.hmm.tagger import HMMTagger
@@ -45,15 +46,15 @@ def train(name: str, corpus: TaggedSentences, **options: Any) -> Tagger:
 
 
 @overload
-def load(model: Literal["en", "en-penn"]) -> "CRFTagger": ...
+def load(model: Literal["en", "en-penn"]) -> "Pipeline": ...
 @overload
 def load(model: FilePath) -> Tagger: ...
 def load(model: FilePath) -> Tagger:
     """Open a model file, a built-in model, or the pipeline for a treebank.
 
-    The built-in models are "en" (UPOS) and "en-penn" (Penn Treebank tags). A name such as
-    "ud:Hungarian-Szeged" fetches that treebank and trains on it, once. Write "./en" for a file that
-    has such a name.
+    The built-in models are pipelines for English: "en" tags with UPOS, and "en-penn" with Penn
+    Treebank tags. A name such as "ud:Hungarian-Szeged" fetches that treebank and trains on it,
+    once. Write "./en" for a file that has such a name.
     """
     if _is_name(model):
         return _shared(model)
@@ -131,7 +132,9 @@ def _shared(model: Tagger | FilePath) -> Tagger:
 
 def _open(model: FilePath) -> Tagger:
     if model in BUILT_IN_MODELS:
-        return load(Path(__file__).parent / "models" / f"{model}.postag")
+        from postag.pipeline.built_in import load_built_in
+
+        return load_built_in(str(model))
     if _is_name(model):
         from postag.datasets.models import treebank_model
 

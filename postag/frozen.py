@@ -5,10 +5,12 @@ from typing import Any, SupportsIndex
 
 import attrs
 
+from postag.deferred import built
+
 
 def arguments_of(instance: Any) -> dict[str, Any]:
     fields = attrs.fields(type(instance))
-    return {field.alias: getattr(instance, field.name) for field in fields if field.init}
+    return {field.alias: built(getattr(instance, field.name)) for field in fields if field.init}
 
 
 class PickledByArguments:

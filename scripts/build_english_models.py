@@ -2,109 +2,96 @@
 
     python scripts/build_english_models.py WORK_FOLDER
 
-It needs the transformer extra and under an hour of one core. The teacher and its tags are kept in
+It needs the transformer extra and about two hours of one core. The teacher and its tags are kept in
 WORK_FOLDER, so a run that was stopped goes on. postag/models/README.md is the model card.
 """
 
-import re
+import random
 import sys
 from pathlib import Path
 
+import attrs
+import numpy as np
+from english import variants
+from english.labelling import labelled_text
+from english.tokenizer import train_tokenizer
+
 import postag
-from postag.datasets.nltk_data import PUBLISHER
+from postag.pipeline.built_in import save_built_in
+from postag.pipeline.lemmatizers.edit_rules import EditRuleLemmatizer
+from postag.pipeline.morphology import Morphology
 from postag.taggers.crf.student import train_student
-from postag.taggers.distillation import label
-from postag.text.layer import renumber
-from postag.tokenizers.base import default_tokenizer
 
-MODELS = Path(postag.__file__).parent / "models"
-MEGABYTES = {"en": 9.5, "en-penn": 6}  # A larger en-penn is no better on the development data.
-LOWER_CASE_SHARE = 5  # One model-labelled sentence in this many loses its capitals.
+CREDIT = "UD English EWT and model-labelled text, CC BY-SA 4.0; see postag/models/README.md"
+MAIN_LAYERS = {"en": "upos", "en-penn": "xpos"}
+TAGGER_MEGABYTES = 8
 
-# In the public domain. Brown is not here: NLTK lists it as for non-commercial use.
-# More of the older books and speeches adds nothing on the development data.
-PUBLIC_DOMAIN = [
-    ("state_union", r".*\.txt"),
-    ("inaugural", r"(19|20).*\.txt"),
-    ("gutenberg", r"(chesterton|bryant|burgess|carroll|edgeworth|melville|austen-pers).*\.txt"),
-]
+# Of the model-labelled sentences, so many are rewritten in each way.
+LOWER_CASE_SHARE = 0.1  # Edited text is capitalised more reliably than the text that people bring.
+PENN_SHARE = 0.3
+MESSAGE_SHARE = 0.01
+
+MORPHOLOGY_STRIDE = 2  # Morphology learns from one model-labelled sentence in this many.
+# Its weights are rounded to this step, and dropped up to this size, at no loss on development data.
+WEIGHT_STEP, SMALLEST_WEIGHT = 1 / 32, 0.1
 
 
-def untagged_text():
-    masc = postag.datasets.load("masc")
-    for part in masc.train, masc.dev, masc.test:
-        yield "\n\n".join(" ".join(words) for words in part.words())
-    for name, pattern in PUBLIC_DOMAIN:
-        for path in postag.datasets.Source(name, f"{PUBLISHER}/{name}.zip", pattern).files():
-            yield path.read_text("latin-1")
+def training_text(ewt, labelled, lemmatizer):
+    """The bulk of the text, and the best of it, which is read more often and again at the end."""
+    chance = random.Random(0)
+    parts = {
+        name: list(map(variants.with_emoji_as_symbols, variants.sentences_of(corpus)))
+        for name, corpus in labelled.items()
+    }
+    found = parts["found"]
+    shuffled = chance.sample(found, len(found))
+    headlines = list(variants.headlines(shuffled, lemmatizer))
+
+    def rewritten(words):
+        words = variants.in_penn_tokens(words) if chance.random() < PENN_SHARE else words
+        words = variants.as_a_message(words, chance) if chance.random() < MESSAGE_SHARE else words
+        return variants.in_lower_case(words) if chance.random() < LOWER_CASE_SHARE else words
+
+    def titles(sentences):
+        return [variants.in_title_case(words, chance) for words in sentences]
+
+    bulk = [*map(rewritten, found), *variants.imperatives(shuffled, chance), *titles(headlines)]
+    best = [
+        *variants.sentences_of(ewt.train),
+        *parts["instructions"],
+        *parts["informal"],
+        *parts["headlines"],
+        *titles(parts["headlines"]),
+    ]
+    return variants.corpus_of(chance.sample(bulk, len(bulk))), variants.corpus_of(best)
 
 
-def not_among(sentences, held_out, exact_below=0):
-    """The indices of the sentences that are not held out, whatever their tokens.
-
-    Case and punctuation count only in a sentence of fewer than `exact_below` letters.
-    """
-
-    def identity_of(words):
-        text = "".join(words)
-        letters = re.sub(r"\W", "", text.lower())
-        return letters if len(letters) >= max(exact_below, 1) else text
-
-    banned = set(map(identity_of, held_out))
-    return [index for index, words in enumerate(sentences) if identity_of(words) not in banned]
+def pipeline_for(name, tokenizer, lemmatizer, bulk, best, dev):
+    main = MAIN_LAYERS[name]
+    bulk, best, dev = (part.with_main(main) for part in (bulk, best, dev))
+    tagger = train_student(bulk, best, dev, TAGGER_MEGABYTES, title_case=True)
+    others = [layer for layer in variants.LAYERS if layer != main]
+    morphology = smaller(Morphology.train(best + best + bulk[::MORPHOLOGY_STRIDE], others))
+    return postag.Pipeline(tokenizer, tagger, main, morphology, lemmatizer, CREDIT)
 
 
-def column_of(corpus, index):
-    names = [tag.split()[index] for tag in corpus.tagset]
-    tagset = tuple(dict.fromkeys(names))
-    return corpus.with_tags(renumber(corpus.tags, names, tagset), tagset)
-
-
-def partly_lower_case(corpus):
-    """Edited text is capitalised more reliably than the text that people bring."""
-    return postag.Corpus.of(
-        sentence if number % LOWER_CASE_SHARE else [(word.lower(), tag) for word, tag in sentence]
-        for number, sentence in enumerate(corpus)
-    )
-
-
-def teacher_for(gold, path):
-    """One teacher gives both columns, as tags such as "NOUN NNS"."""
-    if not path.exists():
-        postag.train("transformer", gold, encoder="FacebookAI/roberta-base").save(path)
-    return postag.load(path)
-
-
-def both_columns(upos, xpos):
-    return postag.Corpus.of(
-        [(word, f"{coarse} {fine}") for (word, coarse), (_, fine) in zip(*pair, strict=True)]
-        for pair in zip(upos, xpos, strict=True)
-    )
-
-
-def training_data(work):
-    """The model-labelled text, the gold text and the development data, with both columns."""
-    upos, xpos = (postag.datasets.load("ud:English-EWT", column=c) for c in ("upos", "xpos"))
-    gold, dev = both_columns(upos.train, xpos.train), both_columns(upos.dev, xpos.dev)
-    teacher = teacher_for(gold, work / "teacher.postag")
-    # EWT repeats a few sentences across its splits, and MASC has e-mail from the same archive.
-    held_out = upos.dev.words() + upos.test.words()
-    found = (words for text in untagged_text() for words in default_tokenizer().tokenize(text))
-    sentences = list(dict.fromkeys(map(tuple, found)))
-    kept = [sentences[index] for index in not_among(sentences, held_out)]
-    gold = gold.take(not_among(gold.words(), held_out, exact_below=20))
-    return label(teacher, kept, work / "labels"), gold, dev
+def smaller(morphology):
+    values = np.round(morphology.weights.values / WEIGHT_STEP) * WEIGHT_STEP
+    weights = attrs.evolve(morphology.weights, values=values)
+    return attrs.evolve(morphology, weights=weights.keeping(abs(values) > SMALLEST_WEIGHT))
 
 
 def main(work):
     work.mkdir(parents=True, exist_ok=True)
-    corpora = training_data(work)
-    print(*corpora, sep="\n")
-    for index, name in enumerate(MEGABYTES):
-        labelled, gold, dev = (column_of(corpus, index) for corpus in corpora)
-        model = train_student(partly_lower_case(labelled), gold, dev, MEGABYTES[name])
-        model.save(MODELS / f"{name}.postag")
-        print(name, f"{postag.evaluate(model, dev).accuracy:.2%} on the development data")
+    ewt = postag.datasets.load("ud:English-EWT")
+    lemmatizer = EditRuleLemmatizer.train(ewt.train)
+    bulk, best = training_text(ewt, labelled_text(ewt, work), lemmatizer)
+    tokenizer = train_tokenizer(ewt.train, ewt.dev)
+    for name in MAIN_LAYERS:
+        model = pipeline_for(name, tokenizer, lemmatizer, bulk, best, ewt.dev)
+        save_built_in(model, name)
+        accuracy = postag.evaluate(model, ewt.dev.with_main(model.main)).accuracy
+        print(name, f"{accuracy:.2%} on the development data", flush=True)
 
 
 if __name__ == "__main__":

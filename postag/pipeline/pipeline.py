@@ -7,10 +7,10 @@ import attrs
 from attrs.validators import instance_of, optional
 
 from postag.arrays import Ids, require
+from postag.deferred import Deferred, built
 from postag.errors import OptionError
 from postag.lattice import Allowed, Lattice
 from postag.pipeline.lemmatizers.base import Lemmatizer, lemmatizers
-from postag.pipeline.morphology import Morphology
 from postag.pipeline.plan import (
     Plan,
     has_spacing,
@@ -29,6 +29,9 @@ from postag.text.layer import Layer
 from postag.tokenizers.base import Tokenizer, tokenizers
 from postag.tokenizers.fitting import rule_tokenizer_for
 
+if TYPE_CHECKING:
+    from postag.pipeline.morphology import Morphology
+
 Sentences: TypeAlias = Iterable[Sequence[str]]
 
 
@@ -43,14 +46,18 @@ class Pipeline(LayeredTagger):
     tokenizer: Tokenizer = attrs.field(validator=instance_of(Tokenizer))  # type: ignore[type-abstract]
     tagger: Tagger = attrs.field(validator=instance_of(Tagger))  # type: ignore[type-abstract]
     main: str = attrs.field(validator=instance_of(str))
-    morphology: Morphology | None = attrs.field(
-        default=None, validator=optional(instance_of(Morphology))
+    _morphology: "Morphology | Deferred[Morphology] | None" = None
+    _lemmatizer: Lemmatizer | Deferred[Lemmatizer] | None = attrs.field(
+        default=None, validator=optional(instance_of((Lemmatizer, Deferred)))
     )
-    lemmatizer: Lemmatizer | None = None
     credit: str = attrs.field(default="", validator=instance_of(str))
     """Where the training data came from, and under which licence, if that is known."""
 
     def __attrs_post_init__(self) -> None:
+        if not isinstance(self._morphology, Deferred | None):
+            from postag.pipeline.morphology import Morphology
+
+            require(isinstance(self._morphology, Morphology), "the morphology has the wrong type")
         require(len(set(self.layers)) == len(self.layers), "a pipeline has a layer twice")
 
     @classmethod
@@ -77,6 +84,8 @@ class Pipeline(LayeredTagger):
         function that is given the pipeline's tokenizer and returns such lists. A tagger that cannot
         learn from it raises an `OptionError`.
         """
+        from postag.pipeline.morphology import Morphology
+
         tagger_class, lemmatizer_class = taggers[tagger], lemmatizers[lemmatizer]
         options = dict(options or {})
         check_options(tagger_class, options)
@@ -132,16 +141,24 @@ class Pipeline(LayeredTagger):
         )
 
     @property
+    def morphology(self) -> "Morphology | None":
+        return built(self._morphology)
+
+    @property
+    def lemmatizer(self) -> Lemmatizer | None:
+        return built(self._lemmatizer)
+
+    @property
     def layers(self) -> tuple[str, ...]:
         """The names of the layers that it predicts, with the main one first."""
-        refined = self.morphology.layers if self.morphology else ()
-        return self.main, *refined, *[LEMMA] * (self.lemmatizer is not None)
+        refined = self._morphology.layers if self._morphology else ()
+        return self.main, *refined, *([] if self._lemmatizer is None else [LEMMA])
 
     def other_layers(self, batch: Batch, tags: Layer, names: Sequence[str]) -> dict[str, Layer]:
         corpus = Corpus(batch, {self.main: tags}, self.main)
-        if self.morphology and names:  # Lemmas depend on it too.
+        if names and self.morphology:  # Lemmas depend on it too.
             corpus = Corpus(batch, {self.main: tags, **self.morphology.predict(corpus)}, self.main)
-        if self.lemmatizer and LEMMA in names:
+        if LEMMA in names and self.lemmatizer:
             corpus = corpus.with_layer(LEMMA, self.lemmatizer.lemmatize(corpus))
         return {name: corpus.layer(name) for name in names}
 

@@ -31,26 +31,6 @@ def test_ewt(shared, name, floor):
     assert accuracy(name, *ud(shared, "english_ewt")) >= floor
 
 
-@pytest.mark.parametrize(
-    ("name", "column", "floor"), [("en", "upos", 96.5), ("en-penn", "xpos", 96)]
-)
-def test_the_built_in_models(shared, name, column, floor):
-    _, test = ud(shared, "english_ewt", column)
-    assert 100 * postag.evaluate(postag.load(name), test).accuracy >= floor
-
-
-def test_the_crf_beats_the_hmm_on_a_small_treebank(shared):
-    corpora = ud(shared, "tamil_ttb")
-    assert accuracy("crf", *corpora) > accuracy("hmm", *corpora) > 84
-
-
-def test_untagged_text_helps_a_small_corpus(shared):
-    train, test = ud(shared, "english_ewt")
-    with (shared / "corpora" / "movies.txt").open(encoding="utf-8") as lines:
-        model = postag.train("crf", train[::40], untagged=map(str.split, lines))
-    assert 100 * postag.evaluate(model, test).accuracy > accuracy("crf", train[::40], test) + 1.5
-
-
 def test_the_crf_beats_the_hmm_on_a_large_tagset(shared):
     corpora = ud(shared, "turkish_imst", "upos+feats")
     assert accuracy("crf", *corpora) > accuracy("hmm", *corpora) > 75

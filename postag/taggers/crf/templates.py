@@ -47,6 +47,14 @@ FOR_MUCH_TEXT = [
     [(a.TOP_TAG, -2), (a.TOP_TAG, -1), (a.CLASS, 0)],
     [(a.TOP_TAG, -1), (a.CLASS, 0), (a.TOP_TAG, 1)],
     [(a.CLASS, 0), (a.TOP_TAG, 1), (a.TOP_TAG, 2)],
+    [(a.LOWERED, 0), (a.TOP_TAG, 1), (a.TOP_TAG, 2)],
+    [(a.TOP_TAG, -1), (a.LOWERED, 0), (a.TOP_TAG, 1)],
+    [(a.LOWERED, -1), (a.CLASS, 0)],
+    [(a.CLASS, 0), (a.LOWERED, 1)],
+    [(a.LOWERED, -2), (a.LOWERED, 0)],
+    [(a.SHAPE, -1), (a.SHAPE, 0), (a.CLASS, 0)],
+    [(a.LOWERED, 0), (a.TOP_TAG, 2), (a.TOP_TAG, 3)],
+    [(a.TOP_TAG, -3), (a.TOP_TAG, -2), (a.CLASS, 0)],
 ]
 """More of those, which pay only with the millions of words of a distillation."""
 

@@ -103,6 +103,13 @@ class Trainer:
         keys, transitions = self._keys[sizes > 0], self._model.transitions
         return FeatureWeights(keys, sizes[sizes > 0], tags, values, transitions, self._n_templates)
 
+    def restricted(self, keys: Keys) -> "Trainer":
+        """A trainer that starts again from zero weights, and has only the features `keys`."""
+        numbers = np.append(find_all(table_of(keys), self._keys), np.int32(ABSENT))
+        zero = FeatureWeights.zero(len(self._model.transitions) - 1, self._n_templates)
+        starts, _, tags = self._examples
+        return Trainer(starts, tags, numbers[self._features], keys, zero)
+
     def counts_of(self, keys: Keys) -> Floats:
         """How often each of these features occurs in the corpus."""
         counts = np.zeros(len(self._keys) + 1)

@@ -1,0 +1,48 @@
+"""The English pipelines that come with postag.
+
+Each is stored in parts, so that a program that only wants tags does not wait for the other layers.
+"""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import attrs
+
+from postag import storage
+from postag.deferred import Deferred
+from postag.pipeline.lemmatizers.base import Lemmatizer
+from postag.pipeline.pipeline import Pipeline
+from postag.text.corpus import FEATS, LEMMA, UPOS, XPOS
+
+if TYPE_CHECKING:
+    from postag.pipeline.morphology import Morphology
+
+FOLDER = Path(__file__).parent.parent / "models"
+LEMMATIZER = "en-lemmatizer"  # Both pipelines have the same one.
+
+
+def load_built_in(name: str) -> Pipeline:
+    pipeline = storage.load(_path(name), Pipeline)
+    others = tuple(layer for layer in (UPOS, XPOS, FEATS) if layer != pipeline.main)
+    return attrs.evolve(
+        pipeline,
+        morphology=Deferred(partial(_load_morphology, name), others),
+        lemmatizer=Deferred(partial(storage.load, _path(LEMMATIZER), Lemmatizer), (LEMMA,)),
+    )
+
+
+def save_built_in(pipeline: Pipeline, name: str) -> None:
+    attrs.evolve(pipeline, morphology=None, lemmatizer=None).save(_path(name))
+    storage.save(pipeline.morphology, _path(f"{name}-morphology"))
+    storage.save(pipeline.lemmatizer, _path(LEMMATIZER))
+
+
+def _load_morphology(name: str) -> "Morphology":
+    from postag.pipeline.morphology import Morphology
+
+    return storage.load(_path(f"{name}-morphology"), Morphology)
+
+
+def _path(name: str) -> Path:
+    return FOLDER / f"{name}.postag"
