@@ -15,11 +15,20 @@ Mask: TypeAlias = NDArray[np.bool_]
 
 Scalar = TypeVar("Scalar", bound=np.generic)
 
+CACHE_LINE = 64  # Bytes that the processor fetches from memory together.
+
 
 def read_only(array: NDArray[Scalar]) -> NDArray[Scalar]:
     """Freeze an array that nobody else holds, and return it."""
     array.flags.writeable = False
     return array
+
+
+def aligned_zeros(size: int, dtype: type[Scalar]) -> NDArray[Scalar]:
+    """Zeros that start at the start of a cache line."""
+    zeros = np.zeros(size + CACHE_LINE, dtype)
+    skipped = -zeros.ctypes.data % CACHE_LINE // zeros.itemsize
+    return zeros[skipped : skipped + size]
 
 
 def viewed(values: ArrayLike, dtype: type[Scalar], copy: bool = False) -> NDArray[Scalar]:

@@ -10,18 +10,36 @@ Numba's private names buy speed and nothing else. Each use has a fallback that n
 from postag._jit.boxes import Box, bind
 from postag._jit.cache import cache_contents, on_first_compilation
 from postag._jit.decorators import helper, kernel
-from postag._jit.instructions import LANES, add_lanes, eight_bytes, max_of_lanes, prefetch
+from postag._jit.instructions import (
+    LANES,
+    MOST_LANES,
+    add_lanes,
+    eight_bytes,
+    expect_short_loops,
+    lanes_at_least,
+    lanes_of,
+    lowest_bit,
+    max_of_lanes,
+    prefetch,
+    select,
+)
 
 __all__ = [
     "LANES",
+    "MOST_LANES",
     "Box",
     "add_lanes",
     "bind",
     "cache_contents",
     "eight_bytes",
+    "expect_short_loops",
     "helper",
     "kernel",
+    "lanes_at_least",
+    "lanes_of",
+    "lowest_bit",
     "max_of_lanes",
     "on_first_compilation",
     "prefetch",
+    "select",
 ]

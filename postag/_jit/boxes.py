@@ -25,6 +25,7 @@ def bind(function: Callable[..., Any], value: object, *examples: object) -> Call
         from postag._jit.struct_refs import as_struct_ref
 
         box = as_struct_ref(value)
+        box.kept_alive = value  # type: ignore[attr-defined]
         signature = tuple(map(cast(Any, numba).typeof, (box, *examples)))
         return partial(cast(Any, function).compile(signature), box)
     return partial(function, Box(value))

@@ -1,11 +1,21 @@
 """The instructions as ordinary loops, which are slower but which any Numba can compile."""
 
+from typing import TypeVar
+
 import numpy as np
 
 from postag._jit.decorators import helper
 from postag.arrays import Bytes, Weights
 
-LANES = 8
+LANES = 8  # Of float32.
+MOST_LANES = 32  # Of int16.
+
+Value = TypeVar("Value")
+
+
+@helper
+def lanes_of(array: Weights) -> int:
+    return LANES
 
 
 @helper
@@ -17,9 +27,35 @@ def add_lanes(target: Weights, to: int, source: Weights, start: int) -> None:
 @helper
 def max_of_lanes(array: Weights, start: int) -> np.float32:
     best: np.float32 = array.flat[start]
-    for lane in range(1, LANES):
-        best = max(best, array.flat[start + lane])
+    for place in range(start + 1, min(start + LANES, array.size)):
+        best = max(best, array.flat[place])
     return best
+
+
+@helper
+def lanes_at_least(array: Weights, start: int, threshold: float) -> np.uint64:
+    bits = np.uint64(0)
+    for lane in range(min(LANES, array.size - start)):
+        bits |= np.uint64(array.flat[start + lane] >= threshold) << np.uint64(lane)
+    return bits
+
+
+@helper
+def lowest_bit(bits: np.uint64) -> int:
+    place = 0
+    while not bits >> np.uint64(place) & np.uint64(1):
+        place += 1
+    return place
+
+
+@helper
+def select(condition: bool, if_true: Value, if_false: Value) -> Value:
+    return if_true if condition else if_false
+
+
+@helper
+def expect_short_loops() -> None:
+    pass
 
 
 @helper

@@ -5,7 +5,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from postag._jit import LANES, helper, kernel, max_of_lanes
+from postag._jit import (
+    expect_short_loops,
+    helper,
+    kernel,
+    lanes_at_least,
+    lanes_of,
+    lowest_bit,
+    max_of_lanes,
+)
 from postag.arrays import (
     Floats,
     Ids,
@@ -20,7 +28,7 @@ from postag.arrays import (
 )
 from postag.lattice.allowed import FREE, Allowed
 
-FEW_TAGS = 32  # Up to here, reading every score is faster than skipping the low ones.
+TAGS_A_MASK = 64  # So many tags are compared with a threshold at a time, and get one bit each.
 
 
 class Pruning(NamedTuple):
@@ -95,6 +103,7 @@ class Candidates(NamedTuple):
 
 @kernel
 def prune(table: Weights, pruning: Pruning) -> Candidates:
+    expect_short_loops()
     n_tokens, n_tags = table.shape
     starts, tags, scores = room_for(n_tokens * min(pruning.most, n_tags) + n_tags, n_tokens)
     for token in range(n_tokens):
@@ -116,48 +125,59 @@ def choose(row: Weights, pruning: Pruning, tags: Ids, scores: Floats, start: int
     The arrays need room for every tag. A tag that scores minus infinity is no candidate, unless
     they all do.
     """
-    threshold, end, whole = _best(row) - pruning.within, start, len(row) - len(row) % LANES
-    for first in range(0, len(row), LANES):
-        if first < whole and len(row) > FEW_TAGS and max_of_lanes(row, first) < threshold:
-            continue
-        for tag in range(first, min(first + LANES, len(row))):
-            tags[np.uint64(end)] = tag  # Written for every tag, which is faster than a branch.
-            end += not row[np.uint64(tag)] < threshold
+    threshold, end = _best(row) - pruning.within, start
+    for first in range(0, len(row), TAGS_A_MASK):
+        mask = _at_least(row, first, threshold)
+        while mask:
+            tag = np.uint64(first + lowest_bit(mask))
+            tags[np.uint64(end)], scores[np.uint64(end)] = tag, row[tag]
+            mask, end = _without_lowest_bit(mask), end + 1
     if end - start > pruning.most:
         end = _keep_best(row, pruning.most, tags, scores, start, end)
     elif end - start < pruning.fewest:
         for tag in range(len(row)):
             tags[start + tag] = tag
         end = _keep_best(row, pruning.fewest, tags, scores, start, start + len(row))
-    for candidate in range(np.uint64(start), np.uint64(end)):
-        scores[candidate] = row[np.uint64(tags[candidate])]
     return end
 
 
 @helper
-def n_within(row: Weights, within: float) -> int:
-    """How many tags score within so much of the best."""
-    threshold, count = np.float32(_best(row) - within), 0
-    for tag in range(len(row)):
-        count += row[tag] >= threshold
-    return count
+def has_rival(row: Weights, within: float) -> bool:
+    """Whether a second tag scores within so much of the best."""
+    threshold, count = _best(row) - within, 0
+    for first in range(0, len(row), TAGS_A_MASK):
+        mask = _at_least(row, first, threshold)
+        count += (mask != 0) + (_without_lowest_bit(mask) != 0)
+    return count > 1
 
 
 @helper
 def _best(row: Weights) -> float:
     best: float = row[0]
-    whole = len(row) - len(row) % LANES
-    for first in range(0, whole, LANES):
+    for first in range(0, len(row), lanes_of(row)):
         best = max(best, max_of_lanes(row, first))
-    for tag in range(whole, len(row)):
-        best = max(best, row[tag])
     return best
+
+
+@helper
+def _at_least(row: Weights, first: int, threshold: float) -> np.uint64:
+    """Bit `i` says whether the tag `first + i` scores `threshold` or more."""
+    mask = np.uint64(0)
+    for tag in range(first, min(first + TAGS_A_MASK, len(row)), lanes_of(row)):
+        mask |= lanes_at_least(row, tag, threshold) << np.uint64(tag - first)
+    return mask
+
+
+@helper
+def _without_lowest_bit(mask: np.uint64) -> np.uint64:
+    return mask & (mask - np.uint64(1))
 
 
 @helper
 def _keep_best(row: Weights, wanted: int, tags: Ids, scores: Floats, start: int, last: int) -> int:
     """An insertion sort of `tags[start:last]` that keeps the `wanted` best."""
     end, threshold = start, -np.inf
+    scores[start] = -np.inf  # The first tag stays if no other scores more than this.
     for index in range(start, last):
         tag = np.uint32(tags[np.uint64(index)])
         if row[tag] > threshold:

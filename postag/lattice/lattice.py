@@ -33,6 +33,7 @@ from postag.lattice.viterbi import (
     candidates_of,
     whole_trellis,
 )
+from postag.lattice.wide_viterbi import best_paths_of_table, is_wide_bigram_table, likely_steps
 from postag.text.batch import Batch, names_of
 
 MOST_PATHS = 100_000
@@ -137,6 +138,8 @@ class Lattice:
     def best_path(self, beam: float = np.inf) -> Ids:
         """One tag a token. Where every path is impossible, it has the fewest impossible steps."""
         require(beam >= 0, "a beam cannot be negative")
+        if beam == np.inf and is_wide_bigram_table(self.graph):
+            return best_paths_of_table(self.graph, *likely_steps(self.transitions.scores))
         return best_paths(self.graph, float(beam))
 
     def marginals(self) -> Floats:

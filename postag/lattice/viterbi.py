@@ -76,33 +76,52 @@ def fill(trellis: Trellis, graph: Graph, first: int, last: int, beam: float) -> 
 
     A node more than `beam` below the best of its column is not continued.
     """
-    nodes, columns, node_of_state = trellis
-    nodes[0]["score"], nodes[0]["state"] = 0.0, boundary_of(graph)
-    columns[0], columns[1] = 0, 1
+    nodes, columns, _ = trellis
+    start_trellis(trellis, graph)
     start, end, best = np.uint64(0), np.uint64(1), 0.0
     for token in range(np.uint64(first), np.uint64(last)):
         threshold, best, size = best - beam, -np.inf, end
         for previous in range(start, end):
-            score, state = nodes[previous]["score"], nodes[previous]["state"]
-            if score < threshold:
+            if nodes[previous]["score"] < threshold:
                 continue
             for candidate in candidates_of(graph, token):
-                total = score + step_score(graph, state, candidate)
-                target = state_after(graph, state, candidate)
-                node = np.uint64(node_of_state[target])
-                if not (end <= node < size and nodes[node]["state"] == target):
-                    if size == len(nodes):
-                        return False
-                    node, node_of_state[target] = size, size
-                    size += np.uint64(1)
-                elif total <= nodes[node]["score"]:
-                    continue
-                nodes[node]["score"], nodes[node]["state"] = total, target
-                nodes[node]["candidate"], nodes[node]["previous"] = candidate, previous
-                best = max(best, total)
+                if size == len(nodes):
+                    return False
+                size, score = relax(trellis, graph, previous, candidate, end, size)
+                best = max(best, score)
         start, end = end, size
         columns[token - np.uint64(first) + np.uint64(2)] = end
     return True
+
+
+@helper
+def start_trellis(trellis: Trellis, graph: Graph) -> None:
+    """Make the first column, whose one node is the sentence boundary."""
+    trellis.nodes[0]["score"], trellis.nodes[0]["state"] = 0.0, boundary_of(graph)
+    trellis.columns[0], trellis.columns[1] = 0, 1
+
+
+@helper
+def relax(
+    trellis: Trellis, graph: Graph, previous: int, candidate: int, start: int, end: int
+) -> tuple[int, float]:
+    """Go from a node to a candidate, and keep that path if it is the best so far to its state.
+
+    The new column has the nodes from `start` up to `end`, and room for one more. This returns where
+    it ends now, and the path's score.
+    """
+    nodes, state = trellis.nodes, trellis.nodes[previous]["state"]
+    score = nodes[previous]["score"] + step_score(graph, state, candidate)
+    target = state_after(graph, state, candidate)
+    node = np.uint64(trellis.node_of_state[target])
+    if not (start <= node < end and nodes[node]["state"] == target):
+        node, trellis.node_of_state[target] = end, end
+        end += np.uint64(1)
+    elif score <= nodes[node]["score"]:
+        return end, score
+    nodes[node]["score"], nodes[node]["state"] = score, target
+    nodes[node]["candidate"], nodes[node]["previous"] = candidate, previous
+    return end, score
 
 
 @helper

@@ -10,6 +10,7 @@ import attrs
 import numpy as np
 
 from postag.arrays import Ids, starts_of
+from postag.collector import collector_paused
 from postag.decoders.base import Decoder, as_decoder
 from postag.decoders.viterbi import ViterbiDecoder
 from postag.errors import OptionError, PluginError, PostagError
@@ -176,7 +177,8 @@ class Tagger(ABC, PickledByArguments):
         def tag_chunk(sentences: list[Sequence[str]]) -> list[list[str]]:
             batch = Batch.of(sentences)
             ids = self.tag_batch(batch, self._allowed(batch, None, lexicon))
-            return batch.split(names_of(ids, self.tagset))
+            with collector_paused():
+                return batch.split(names_of(ids, self.tagset))
 
         return chain.from_iterable(ordered_map(tag_chunk, chunks, workers))
 

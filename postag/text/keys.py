@@ -8,12 +8,17 @@ from typing import TypeAlias
 
 import numpy as np
 
-from postag._jit import eight_bytes, helper, kernel, prefetch
-from postag.arrays import Bytes, Ids, Keys, Offsets, read_only
+from postag._jit import eight_bytes, helper, kernel, prefetch, select
+from postag.arrays import Bytes, Ids, Keys, Offsets, aligned_zeros, read_only
 from postag.text.strings import Strings
 
 KeyTable: TypeAlias = Keys
-"""Open addressing. A row is a key and its number plus one, or two zeros."""
+"""Open addressing. A row is a key and its number plus one, or two zeros.
+
+A key goes to the first free row of its bucket, or of the next bucket that has one.
+"""
+
+BUCKET = 4  # So many rows fill one cache line, and are compared with no branch between them.
 
 EMPTY_KEY = np.uint64(0xCBF29CE484222325)
 ABSENT = -1
@@ -47,10 +52,16 @@ def key_of(data: Bytes, start: int, end: int) -> np.uint64:
 
 
 @helper
+def _bucket_of(table: KeyTable, key: np.uint64) -> np.uint64:
+    """The first row of the key's bucket."""
+    return key & np.uint64(len(table) - BUCKET)
+
+
+@helper
 def _row_for(table: KeyTable, key: np.uint64) -> np.uint64:
     """The row that holds `key`, or the empty row where it belongs."""
     mask = np.uint64(len(table) - 1)
-    row = key & mask
+    row = _bucket_of(table, key)
     while min(table[row, 0] ^ key, table[row, 1]) != 0:  # One test, for a hit and a miss alike.
         row = (row + np.uint64(1)) & mask
     return row
@@ -59,13 +70,23 @@ def _row_for(table: KeyTable, key: np.uint64) -> np.uint64:
 @helper
 def find(table: KeyTable, key: np.uint64) -> int:
     """The number of `key`, or `ABSENT`."""
-    return int(np.int64(table[_row_for(table, key), 1])) - 1
+    first = _bucket_of(table, key)
+    while True:
+        found, none = np.uint64(0), np.uint64(0)
+        for index in range(BUCKET):
+            cell = np.uint64(2) * first + np.uint64(2 * index)
+            number = table.flat[cell + np.uint64(1)]
+            found = select((table.flat[cell] == key), number, found)
+        has_free_row = number == none
+        if found | np.uint64(has_free_row):
+            return int(np.int64(found)) - 1
+        first = _bucket_of(table, first + np.uint64(BUCKET))
 
 
 @helper
 def expect(table: KeyTable, key: np.uint64) -> None:
-    """Say that `key` will soon be looked up, so that its row is on its way from memory."""
-    prefetch(table, 2 * np.int64(key & np.uint64(len(table) - 1)))
+    """Say that `key` will soon be looked up, so that its bucket is on its way from memory."""
+    prefetch(table, 2 * np.int64(_bucket_of(table, key)))
 
 
 @kernel
@@ -121,7 +142,8 @@ def number_keys(keys: Keys) -> tuple[Ids, Keys]:
 
 
 def _empty_table(capacity: int) -> KeyTable:
-    return np.zeros((1 << (2 * capacity).bit_length(), 2), np.uint64)  # At most half full.
+    n_rows = max(1 << (2 * capacity).bit_length(), BUCKET)  # At most half full.
+    return aligned_zeros(2 * n_rows, np.uint64).reshape(n_rows, 2)
 
 
 @kernel

@@ -4,16 +4,14 @@
 features, so one may be added but never changed.
 """
 
-import zlib
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from postag._jit import kernel
-from postag.arrays import Ids, Keys, Mask, Offsets, starts_of
+from postag.arrays import Ids, Keys, Mask, Offsets
 from postag.taggers.crf import attributes as a
-from postag.taggers.crf.templates import OUTSIDE
+from postag.taggers.crf.templates import OUTSIDE, TemplateTable
 from postag.taggers.crf.word_features import NO_FEATURE
 from postag.text.characters import previous_character
 from postag.text.folding import fold
@@ -26,36 +24,27 @@ MAIN = a.N_ATTRIBUTES  # The word's main tag, after the attributes that the CRF 
 INFIX_LENGTH, N_INFIXES = 3, 8
 
 
-class Templates(NamedTuple):
-    """Template `t` joins the attributes at the offsets in `parts[starts[t]:starts[t + 1]]`."""
-
-    seeds: Keys
-    starts: Offsets
-    parts: Offsets
-
-    @classmethod
-    def of(cls, *templates: Sequence[tuple[int, int]]) -> "Templates":
-        seeds = np.array([zlib.crc32(repr(t).encode()) << 32 for t in templates], np.uint64)
-        return cls(seeds, starts_of(list(map(len, templates))), np.concatenate(templates))
-
-
 _SUFFIXES = (a.SUFFIX_1, a.SUFFIX_2, a.SUFFIX_3, a.SUFFIX_4)
 _ALONE = (MAIN, a.STEM_CLASS, a.PREFIX_2, a.PREFIX_4, *_SUFFIXES, a.SUFFIX_5)
 _WITH_MAIN = (a.LOWERED, a.SHAPE, a.TOP_TAG, a.LOWERED_CLASS, *_SUFFIXES)
 
-OWN = Templates.of(
-    *([(attribute, 0)] for attribute in _ALONE),
-    *([(MAIN, 0), (attribute, 0)] for attribute in _WITH_MAIN),
+OWN = TemplateTable.of(
+    [
+        *([(attribute, 0)] for attribute in _ALONE),
+        *([(MAIN, 0), (attribute, 0)] for attribute in _WITH_MAIN),
+    ]
 )
 N_OWN = len(OWN.seeds) + N_INFIXES
 
-CONTEXT = Templates.of(
-    *([(MAIN, 0), (a.LOWERED, offset)] for offset in (-2, -1, 1)),
-    *([(MAIN, 0), (a.TOP_TAG, offset)] for offset in (-2, -1)),
-    [(MAIN, 0), (a.SUFFIX_2, 1)],
-    [(a.SUFFIX_2, 0), (MAIN, 1)],
-    [(MAIN, -2), (MAIN, -1), (MAIN, 0)],
-    [(MAIN, 0), (MAIN, 1), (MAIN, 2)],
+CONTEXT = TemplateTable.of(
+    [
+        *([(MAIN, 0), (a.LOWERED, offset)] for offset in (-2, -1, 1)),
+        *([(MAIN, 0), (a.TOP_TAG, offset)] for offset in (-2, -1)),
+        [(MAIN, 0), (a.SUFFIX_2, 1)],
+        [(a.SUFFIX_2, 0), (MAIN, 1)],
+        [(MAIN, -2), (MAIN, -1), (MAIN, 0)],
+        [(MAIN, 0), (MAIN, 1), (MAIN, 2)],
+    ]
 )
 
 
@@ -88,7 +77,7 @@ class Tokens(NamedTuple):
 
 
 @kernel
-def _template_keys(templates: Templates, text: Tokens, tokens: Offsets) -> Keys:
+def _template_keys(templates: TemplateTable, text: Tokens, tokens: Offsets) -> Keys:
     """A row of keys for each of `tokens`, which must rise."""
     sentence_starts, types, attributes = text
     keys, sentence = np.empty((len(tokens), len(templates.seeds)), np.uint64), 0
@@ -98,7 +87,7 @@ def _template_keys(templates: Templates, text: Tokens, tokens: Offsets) -> Keys:
         first, last = sentence_starts[sentence], sentence_starts[sentence + 1]
         for template, key in enumerate(templates.seeds):
             for part in range(templates.starts[template], templates.starts[template + 1]):
-                attribute, place = templates.parts[part, 0], token + templates.parts[part, 1]
+                attribute, place = templates.attributes[part], token + templates.offsets[part]
                 inside = first <= place < last
                 key = extend(key, attributes[types[place], attribute] if inside else OUTSIDE)
             keys[row, template] = key

@@ -46,7 +46,7 @@ class Morphology(PickledByArguments):
     def _prepare_scores(self) -> Scorer:
         require(self.weights.n_tags == self.tags.n_columns, "the weights do not fit the parts")
         transitions = self.weights.transitions.astype(np.float64)
-        return Scorer(self.tags.index, Rows.of(self.weights)[0], transitions)
+        return Scorer(self.tags.index, Rows.of(self.weights), transitions)
 
     @_features.default
     def _number_features(self) -> KeyTable:

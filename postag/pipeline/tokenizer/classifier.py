@@ -14,8 +14,8 @@ from postag.frozen import PickledByArguments
 from postag.lattice.candidates import Candidates
 from postag.lattice.lattice import Lattice
 from postag.lattice.transitions import Transitions
+from postag.taggers.crf.features import Features, score_keys
 from postag.taggers.crf.fitting import Schedule
-from postag.taggers.crf.scoring import Features, score_keys
 from postag.taggers.crf.trainer import Trainer
 from postag.taggers.crf.weights import FeatureWeights
 from postag.text.keys import number_keys

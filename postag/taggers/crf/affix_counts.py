@@ -21,7 +21,7 @@ import numpy as np
 
 from postag.arrays import Floats, Ids, Keys, grouped, rows_of, take_rows
 from postag.taggers.crf import attributes as a
-from postag.taggers.crf.templates import ONE_WORD, feature_keys
+from postag.taggers.crf.templates import Template, feature_keys
 from postag.taggers.crf.weights import FeatureWeights
 from postag.taggers.word_counts import WordCounts, add_up
 from postag.text.keys import number_keys
@@ -66,7 +66,7 @@ def with_affix_counts(weights: FeatureWeights, seen: WordCounts, scale: float) -
 
 
 def _terms_of(
-    chain: Sequence[list[tuple[int, int]]], attributes: Keys, seen: WordCounts, scale: float
+    chain: Sequence[Template], attributes: Keys, seen: WordCounts, scale: float
 ) -> Iterator[_Terms]:
     """The terms of each affix, and those of each seen word that take them back."""
     words, n_tags = seen.words, len(seen.tagset)
@@ -92,5 +92,5 @@ def _terms_of(
             yield _Terms(word_keys[rows_of(starts)], tags[terms], -values[terms])
 
 
-def _keys_of(template: list[tuple[int, int]], attributes: Keys) -> Keys:
-    return feature_keys(ONE_WORD.index(template), attributes, np.arange(len(attributes) + 1))
+def _keys_of(template: Template, attributes: Keys) -> Keys:
+    return feature_keys(template, attributes, np.arange(len(attributes) + 1))

@@ -25,7 +25,16 @@ from postag.text.characters import (
     read_character,
 )
 from postag.text.folding import fold_if
-from postag.text.keys import ABSENT, EMPTY_KEY, KeyTable, extend, find, number_keys, table_of
+from postag.text.keys import (
+    ABSENT,
+    EMPTY_KEY,
+    KeyTable,
+    expect,
+    extend,
+    find,
+    number_keys,
+    table_of,
+)
 from postag.text.strings import Strings
 
 LOWERED = 0  # The word in lower case.
@@ -44,7 +53,9 @@ LONGEST_AFFIX = 5
 LONGEST_ENDING = 18  # In bytes: what may follow a stem.
 LONGEST_LENGTH = 12
 SMALLEST_SHARE = 0.05  # A rarer tag is left out of a word's class, as a likely slip.
+AHEAD = 4  # A word's classes are fetched from memory so many words before they are needed.
 UNSEEN = np.uint64(0)
+ZERO_WIDTH_JOINER = 0x200D  # It makes one emoji of several.
 EMOJI = 0x1F600  # The sign of any emoji in a shape.
 
 
@@ -75,7 +86,13 @@ def classes_of(seen: WordCounts) -> Classes:
     starts, order = grouped(forms)
     classes = np.zeros((len(keys), 2), np.uint64)
     _classify(starts, tags[order], counts[order], classes)
-    return Classes(character_table(), folds, table_of(keys), read_only(classes))
+    # Few words differ in their classes, so the different ones stay in the processor's cache.
+    rows, different = number_keys(classes[:, 0] ^ classes[:, 1] << np.uint64(1))
+    shared = np.empty((len(different), 2), np.uint64)
+    shared[rows] = classes
+    return Classes(
+        character_table(), folds, table_of(keys, rows.astype(np.int64)), read_only(shared)
+    )
 
 
 @kernel
@@ -95,9 +112,24 @@ def _classify(starts: Offsets, tags: Ids, counts: Floats, classes: Keys) -> None
 def describe_all(classes: Classes, words: Strings) -> Keys:
     words = fold_if(classes.folds, words)
     attributes = np.empty((len(words.starts), N_ATTRIBUTES), np.uint64)
-    for word in range(len(attributes)):
-        describe(classes, words.data, words.starts[word], words.ends[word], attributes[word])
+    for word in range(-AHEAD, len(attributes)):
+        if word + AHEAD < len(attributes):
+            _expect(classes, words.data, words.starts[word + AHEAD], words.ends[word + AHEAD])
+        if word >= 0:
+            describe(classes, words.data, words.starts[word], words.ends[word], attributes[word])
     return attributes
+
+
+@helper
+def _expect(classes: Classes, data: Bytes, start: int, end: int) -> None:
+    """Start to fetch from memory what `describe` will look up for this word."""
+    word, lowered, position = EMPTY_KEY, ~EMPTY_KEY, start
+    while position < end:
+        point, position = read_character(data, position, end)
+        word, lowered = extend(word, point), extend(lowered, lower_case(classes.characters, point))
+        if end - position <= LONGEST_ENDING:
+            expect(classes.table, lowered)
+    expect(classes.table, word)
 
 
 @helper
@@ -144,4 +176,5 @@ def _sign_of(point: int, kind: int, last_sign: int, folds: bool) -> int:
         return kind
     if kind == MARK:
         return last_sign
-    return EMOJI if folds and is_emoji(point) else point
+    joins_emoji = point == ZERO_WIDTH_JOINER and last_sign == EMOJI
+    return EMOJI if folds and (is_emoji(point) or joins_emoji) else point

@@ -134,6 +134,7 @@ def _run_passes(
     weights = weights.keeping(np.abs(weights.values) > SMALLEST_WEIGHT * schedule.rate)
     if aids.affix_scale:
         weights = with_affix_counts(weights, counts, aids.affix_scale)
+    weights = weights.rounded()
     return lambda t: attrs.evolve(start, word_counts=counts, weights=weights, temperature=t)
 
 

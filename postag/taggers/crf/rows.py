@@ -1,7 +1,7 @@
 """The CRF's weights, as kernels read and change them: one row of tag weights for each feature.
 
 Most features meet few tags, and their rows are sparse: tag, weight, tag, weight. A row that fills
-up becomes dense, one weight a tag, and is then added eight at a time. All rows lie in one pool.
+up becomes dense, one weight a tag, and is then added many at a time. All rows lie in one pool.
 """
 
 from typing import Any, NamedTuple
@@ -9,69 +9,85 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from postag._jit import LANES, add_lanes, helper, kernel, prefetch
-from postag.arrays import Ids, Offsets, Weights
+from postag._jit import MOST_LANES, add_lanes, helper, kernel, lanes_of, prefetch
+from postag.arrays import Ids, Offsets, Weights, aligned_zeros
 from postag.errors import LimitError
 from postag.taggers.crf.weights import FeatureWeights
 
 HEADER = np.dtype([("start", np.uint32), ("size", np.uint16), ("room", np.uint16)])
-DENSE = 0xFFFF  # In place of a row's size and room.
+SIZE_BITS = 8
+DENSE = (1 << SIZE_BITS) - 1  # In place of a row's size and room.
+DENSE_BYTES = 32  # A row is dense if that takes no more bytes than this for each of its weights.
 LARGEST_POOL = 1 << 32
 SMALLEST_SPARE_POOL = 1 << 23
 
 
 class Rows(NamedTuple):
     headers: NDArray[Any]
-    pool: Weights
+    pool: NDArray[Any]  # Of float32, or of int16 for rounded weights that are only read.
     used: Offsets  # One number: how much of the pool is taken.
     n_tags: int
 
     @classmethod
-    def of(
-        cls, weights: FeatureWeights, n_features: int = 0, scale: float = 1.0
+    def of(cls, weights: FeatureWeights, n_features: int = 0) -> "Rows":
+        """These weights, then empty rows up to `n_features`."""
+        return cls.of_values(weights, weights.values, n_features)[0]
+
+    @classmethod
+    def of_values(
+        cls, weights: FeatureWeights, values: NDArray[Any], n_features: int = 0
     ) -> tuple["Rows", Offsets]:
-        """These weights, then empty rows up to `n_features`. Also each filled row's address."""
+        """The same with other `values`, of float32 or int16. Also each filled row's address."""
         headers = np.zeros(max(n_features, len(weights.keys)), HEADER)
-        # No row takes more than 8 numbers for each of its weights.
-        rows = cls(headers, _pool(8 * len(weights.values)), np.zeros(1, np.int64), weights.n_tags)
-        return rows, _fill(rows, weights.sizes, weights.tags, weights.values, scale)
+        # No row takes more than so many numbers for each of its weights, or else than its lanes.
+        most = max(DENSE_BYTES // values.itemsize, (weights.n_tags + MOST_LANES) // DENSE + 1)
+        pool = _pool(most * len(values) + MOST_LANES * len(weights.keys), values.dtype)
+        rows = cls(headers, pool, np.zeros(1, np.int64), weights.n_tags)
+        return rows, _fill(rows, weights.sizes, weights.tags, values)
 
     def with_room(self) -> "Rows":
         """These rows, in a pool that is less than half full."""
         used = int(self.used[0])
         if len(self.pool) >= max(2 * used + 1, SMALLEST_SPARE_POOL):
             return self
-        pool = _pool(max(4 * used, SMALLEST_SPARE_POOL))
+        pool = _pool(max(4 * used, SMALLEST_SPARE_POOL), self.pool.dtype)
         pool[:used] = self.pool[:used]
         return self._replace(pool=pool)
 
 
-def _pool(size: int) -> Weights:
+def _pool(size: int, dtype: np.dtype[Any]) -> NDArray[Any]:
     if size > LARGEST_POOL:
         raise LimitError("the model is past the limit of about 500 million weights")
-    return np.zeros(size, np.float32)  # It takes no memory until it is written to.
+    return aligned_zeros(size, dtype.type)  # It takes no memory until it is written to.
+
+
+@helper
+def padded(n_tags: int, array: NDArray[Any]) -> int:
+    """The number of tags, rounded up to whole lanes of this array."""
+    lanes: int = lanes_of(array)
+    return (n_tags + lanes - 1) // lanes * lanes
 
 
 @helper
 def address_of(rows: Rows, feature: int | np.integer) -> int:
-    """A row's start and size in one number, which fits in a key table."""
-    return int(np.int64(rows.headers[feature]["start"])) << 16 | int(
-        np.int64(rows.headers[feature]["size"])
-    )
+    """A row's start and size in one number."""
+    header = rows.headers[feature]
+    return int(np.int64(header["start"])) << SIZE_BITS | int(np.int64(header["size"]))
 
 
 @helper
 def expect_row(rows: Rows, address: int) -> None:
-    prefetch(rows.pool, address >> 16)
-    prefetch(rows.pool, (address >> 16) + min(2 * (address & DENSE), 16))
+    """Start to fetch a row from memory: its first number, and the last of the first 24."""
+    prefetch(rows.pool, address >> SIZE_BITS)
+    prefetch(rows.pool, (address >> SIZE_BITS) + min(2 * (address & DENSE), 23))
 
 
 @helper
 def add_row(rows: Rows, address: int, scores: Weights, offset: int) -> None:
-    """Add a row's weights to `scores[offset:]`, which needs `LANES` to spare at its end."""
-    start, size = address >> 16, address & DENSE
+    """Add a row's weights to `scores[offset:]`, which needs lanes to spare at its end."""
+    start, size = address >> SIZE_BITS, address & DENSE
     if size == DENSE:
-        for tag in range(0, rows.n_tags, LANES):
+        for tag in range(0, rows.n_tags, lanes_of(scores)):
             add_lanes(scores, offset + tag, rows.pool, start + tag)
     else:
         for place in range(start, start + 2 * size, 2):
@@ -106,8 +122,8 @@ def is_half_full(rows: Rows) -> bool:
 def _move(rows: Rows, feature: int, room: int) -> bool:
     """Give a sparse row a new place, with room for that many weights. False if there is none."""
     header, pool = rows.headers[feature], rows.pool
-    width = (rows.n_tags + LANES - 1) // LANES * LANES
-    dense = 8 * room >= width
+    width = padded(rows.n_tags, pool)
+    dense = width == lanes_of(pool) or width * pool.itemsize <= DENSE_BYTES * room or room >= DENSE
     start, end = rows.used[0], rows.used[0] + (width if dense else 2 * room)
     if end > len(pool):
         return False
@@ -124,7 +140,7 @@ def _move(rows: Rows, feature: int, room: int) -> bool:
 
 
 @kernel
-def _fill(rows: Rows, sizes: Ids, tags: Ids, values: Weights, scale: float) -> Offsets:
+def _fill(rows: Rows, sizes: Ids, tags: Ids, values: NDArray[Any]) -> Offsets:
     addresses, entry = np.empty(len(sizes), np.int64), 0
     for feature in range(len(sizes)):
         if sizes[feature]:
@@ -132,7 +148,7 @@ def _fill(rows: Rows, sizes: Ids, tags: Ids, values: Weights, scale: float) -> O
         header, size = rows.headers[feature], sizes[feature]
         start, is_dense = header["start"], header["size"] == DENSE
         for index in range(size):
-            tag, weight = tags[np.uint64(entry)], scale * values[np.uint64(entry)]
+            tag, weight = tags[np.uint64(entry)], values[np.uint64(entry)]
             if is_dense:
                 rows.pool[np.uint64(start + tag)] = weight
             else:

@@ -27,7 +27,6 @@ WORDS_SHARE = 0.25  # Of the file, at most, for the words' own counts.
 BYTES_A_WORD = 11
 BYTES_A_FEATURE = 16  # Its key, and the few weights that it keeps.
 COUNT_EXPONENT = 0.3  # A weight matters by its size, times its feature's count to this power.
-WEIGHT_STEP = 1 / 64  # Rounding to this loses nothing that counts, and halves the file.
 
 
 def check_size(megabytes: float) -> None:
@@ -43,7 +42,7 @@ def train_student(
     It is trained twice: once with every feature, to select those that matter, and then with those
     alone. Dropping the others from a trained model would lose the work that they did.
     """
-    # The sentences are dealt out in turns, so that each fold of the ambiguity classes has some gold.
+    # Sentences are dealt out in turns, so that each fold of the ambiguity classes has some gold.
     whole = gold + labelled
     folds = np.concatenate([np.arange(len(part)) * FOLDS // len(part) for part in (gold, labelled)])
     order = np.argsort(folds, kind="stable")
@@ -59,7 +58,9 @@ def train_student(
     trainer, counts = prepare(untrained, corpus)
 
     def calibrated(sample: Corpus) -> float:
-        model = CRFTagger(counts, trainer.weights(), USUAL_TEMPERATURE, title_case=title_case)
+        model = CRFTagger(
+            counts, trainer.weights(), USUAL_TEMPERATURE, title_case=title_case, cascade=True
+        )
         return best_temperature([(model, sample)], USUAL_TEMPERATURE)
 
     n_passes = TO_SELECT.passes + ON_ALL.passes + ON_GOLD.passes
@@ -74,8 +75,8 @@ def train_student(
         temperature = USUAL_TEMPERATURE if dev else calibrated(gold.take(held_out))
         for settings in ON_GOLD.settings():
             trainer.run_pass(settings, advance, is_gold.astype(np.int64))
-    weights = trainer.weights()
-    model = CRFTagger(counts, weights, temperature, title_case=title_case)
+    weights = trainer.weights().rounded()
+    model = CRFTagger(counts, weights, temperature, title_case=title_case, cascade=True)
     model = pruned(model, trainer.counts_of(weights.keys), megabytes)
     if dev:
         return attrs.evolve(model, temperature=best_temperature([(model, dev)], temperature))
@@ -100,7 +101,6 @@ def pruned(model: CRFTagger, feature_counts: Floats, megabytes: float) -> CRFTag
     limit, weights, seen = megabytes * 1e6, model.weights, model.word_counts
     n_words = int(min(WORDS_SHARE * limit / BYTES_A_WORD, len(seen.vocabulary)))
     seen = seen.take(np.sort(np.argsort(-seen.word_totals, kind="stable")[:n_words]))
-    weights = attrs.evolve(weights, values=np.round(weights.values / WEIGHT_STEP) * WEIGHT_STEP)
     importance = _importance(weights, feature_counts)
     ranks = np.argsort(np.argsort(-importance, kind="stable"))
     n_kept = int(np.count_nonzero(importance))

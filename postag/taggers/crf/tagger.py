@@ -5,16 +5,16 @@ from collections.abc import Iterable, Sequence
 from typing import Self
 
 import attrs
-import numpy as np
 
 from postag.arrays import Weights, require
 from postag.decoders.base import Decoder
 from postag.decoders.viterbi import ViterbiDecoder
 from postag.errors import OptionError
-from postag.lattice import Allowed, Candidates, Lattice, Lexicon, Transitions
-from postag.lattice.allowed import checked_lexicon, tags_of
+from postag.lattice import Allowed, Lattice, Lexicon, Transitions
+from postag.lattice.allowed import FREE, checked_lexicon, tags_of
 from postag.lattice.candidates import Pruning
-from postag.taggers.crf.scoring import Scorer, score_batch, tag_sentence
+from postag.taggers.crf.features import score_keys
+from postag.taggers.crf.scoring import Scorer, likely_tags, score_batch, tag_sentence
 from postag.taggers.crf.weights import FeatureWeights
 from postag.taggers.crf.word_clusters import WordClusters
 from postag.taggers.crf.word_features import WordFeatures, added_keys
@@ -28,10 +28,9 @@ from postag.text.strings import Strings
 
 PASSES, RATE, DROPOUT = 10, 0.2, 0.1
 CONTINUING_RATE = 0.03  # A higher one gains little on the new text, and forgets more of the old.
-WITHIN = 5.0  # In the weights' own scale, so that the temperature cannot change the best path.
-SAFE_LEAD = (
-    6.0  # On development data, features of several words all but never overturn such a lead.
-)
+# A token keeps the tags within so much of its best, with a cascade and without one. This is in the
+# weights' own scale, so that the temperature cannot change the best path.
+WITHIN_CASCADE, WITHIN = 4.0, 5.0
 
 
 def _features(sources: Sequence[WordFeatures]) -> tuple[WordFeatures, ...]:
@@ -74,6 +73,8 @@ class CRFTagger(ScoreTableTagger):
     lexicon: dict[str, tuple[str, ...]] = attrs.field(factory=dict, converter=_lexicon, repr=False)
     title_case: bool = attrs.field(default=False, converter=bool, kw_only=True)
     """Whether sentences in title case have weights of their own. It takes much text to pay."""
+    cascade: bool = attrs.field(default=False, converter=bool, kw_only=True)
+    """Whether a token is scored in several stages, and so faster. `train` sets it."""
     clusters: WordClusters | None = attrs.field(
         default=None,
         kw_only=True,
@@ -90,7 +91,9 @@ class CRFTagger(ScoreTableTagger):
         require(self.weights.n_tags == len(self.tagset) > 0, "the weights do not fit the tagset")
         require(1e-3 < self.temperature < math.inf, "the temperature must be above 0")
         scale = 1 / self.temperature
-        return Scorer.of(self.weights, self.word_counts, scale, self.title_case, self.clusters)
+        return Scorer.of(
+            self.weights, self.word_counts, scale, self.title_case, self.cascade, self.clusters
+        )
 
     @_transitions.default
     def _scale_transitions(self) -> Transitions:
@@ -100,7 +103,7 @@ class CRFTagger(ScoreTableTagger):
     def _find_shortcut(self) -> Shortcut | None:
         if self.features or self.lexicon or self._overrides(CRFTagger):
             return None
-        model = self._scorer, self.pruning, SAFE_LEAD / self.temperature
+        model = self._scorer, self.pruning
         return Shortcut.of(tag_sentence, model, self.transitions, self.decoder, self.tagset)
 
     @classmethod
@@ -133,6 +136,7 @@ class CRFTagger(ScoreTableTagger):
             WordCounts.empty(list(tagset)).folded(),
             FeatureWeights.zero(len(tagset)),
             features=features,
+            cascade=True,
             lexicon=listed and _with_tags_of(gold, listed),
             decoder=decoder or ViterbiDecoder(),
         )
@@ -177,35 +181,25 @@ class CRFTagger(ScoreTableTagger):
 
     @property
     def pruning(self) -> Pruning:
-        return super().pruning._replace(within=WITHIN / self.temperature)
+        within = WITHIN_CASCADE if self.cascade else WITHIN
+        return super().pruning._replace(within=within / self.temperature)
 
     def lattice(self, batch: Batch) -> Lattice:
-        if self.features or self._overrides(CRFTagger):
+        if self.features or self.lexicon or self._overrides(CRFTagger):
             return super().lattice(batch)
-        if (listed := self._listed(batch)) is None:
-            scores = self._quick_scores(batch)
-        else:  # A sentence without a listed word is scored as if there were no lexicon.
-            scores = np.empty((batch.n_tokens, len(self.tagset)), np.float32)
-            for part, tokens, limits in listed.partition(batch):
-                scores[tokens] = (
-                    self._quick_scores(part) if limits is None else self._full_scores(part, limits)
-                )
-        return Lattice(
-            batch.sentence_starts, Candidates.of_table(scores, self.pruning), self.transitions
-        )
+        found = likely_tags(self._scorer, batch.strings, batch.sentence_starts, self.pruning)
+        return Lattice._unchecked(batch, found, self.transitions)
 
     def scores(self, batch: Batch, allowed: Allowed | None = None) -> Weights:
-        listed = self._listed(batch)
-        return self._full_scores(batch, listed if allowed is None else allowed.over(listed))
-
-    def _listed(self, batch: Batch) -> Allowed | None:
-        return Allowed.of_lexicon(batch, self.lexicon, self.tagset) if self.lexicon else None
-
-    def _full_scores(self, batch: Batch, allowed: Allowed | None) -> Weights:
-        added = added_keys(batch, self.features, self.lexicon)
-        return forbid(score_batch(self._scorer, batch, added), allowed)
-
-    def _quick_scores(self, batch: Batch) -> Weights:
-        """Skips the features of several words for a token whose best tag has a safe lead."""
-        lead = SAFE_LEAD / self.temperature
-        return score_batch(self._scorer, batch, added_keys(batch, (), {}), lead)
+        listed = Allowed.of_lexicon(batch, self.lexicon, self.tagset) if self.lexicon else None
+        allowed = listed if allowed is None else allowed.over(listed)
+        # A lead says nothing if features are yet to be added, or if the leading tag is forbidden.
+        is_thorough = bool(self.features) or not self.cascade
+        scores = score_batch(self._scorer, batch, is_thorough)
+        if allowed is not None and not is_thorough:
+            is_limited = allowed.rows != FREE
+            scores[is_limited] = score_batch(self._scorer, batch, thorough=True)[is_limited]
+        if self.features or self.lexicon:
+            added = added_keys(batch, self.features, self.lexicon)
+            scores += score_keys(self._scorer.features, added)
+        return forbid(scores, allowed)

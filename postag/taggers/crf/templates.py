@@ -1,15 +1,21 @@
 """The CRF's features. A template joins up to three attributes of the words around a token."""
 
 import zlib
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from postag._jit import helper, kernel
-from postag.arrays import Keys, Offsets
+from postag._jit import kernel
+from postag.arrays import Keys, Offsets, starts_of
 from postag.taggers.crf import attributes as a
 from postag.text.keys import extend
 
-REACH = 2  # How far a template looks to each side.
+Template: TypeAlias = list[tuple[int, int]]
+"""Each part is an attribute, and the offset from the token to the word that has it."""
+
+REACH = 2  # How far a template of one word looks to each side.
+FARTHEST = 3  # How far any template does.
 OUTSIDE = np.uint64(1)  # Every attribute of a place beyond the sentence.
 
 OWN = (
@@ -60,43 +66,48 @@ FOR_MUCH_TEXT = [
 
 # A model says how many of these it has, so a new template goes at the end.
 TEMPLATES = ONE_WORD + SEVERAL_WORDS + FOR_MUCH_TEXT
-N_ONE_WORD, N_USUAL, N_TEMPLATES = len(ONE_WORD), len(ONE_WORD + SEVERAL_WORDS), len(TEMPLATES)
-N_CONTEXT_ATTRIBUTES = 1 + max(part[0] for template in TEMPLATES[N_ONE_WORD:] for part in template)
-
-# The same as arrays, which the compiler folds into the kernels.
-_SIZES = np.array([len(template) for template in TEMPLATES])
-_PARTS = np.array([template + [(0, 0)] * (3 - len(template)) for template in TEMPLATES])
-_SEEDS = np.array([zlib.crc32(repr(template).encode()) << 32 for template in TEMPLATES], np.uint64)
+N_USUAL, N_TEMPLATES = len(ONE_WORD + SEVERAL_WORDS), len(TEMPLATES)
 
 
-@helper
-def feature_key(template: int, attributes: Keys, token: int, first: int, last: int) -> np.uint64:
-    """The key of a template at a token, in the sentence from `first` up to `last`."""
-    key: np.uint64 = _SEEDS[template]
-    for part in range(3):
-        if part < _SIZES[template]:
-            place = token + _PARTS[template, part, 1]
-            nearest = np.uint64(min(max(place, first), last - 1))
-            value = attributes[nearest, _PARTS[template, part, 0]]
-            key = extend(key, value if first <= place < last else OUTSIDE)
-    return key
+class TemplateTable(NamedTuple):
+    """Templates as kernels read them. Template `t` has the parts `starts[t]` to `starts[t + 1]`.
+
+    The key of a feature is its template's seed, extended by the value of each part.
+    """
+
+    seeds: Keys
+    starts: Offsets
+    attributes: Offsets
+    offsets: Offsets
+
+    @classmethod
+    def of(cls, templates: Sequence[Template]) -> "TemplateTable":
+        seeds = [zlib.crc32(repr(template).encode()) << 32 for template in templates]
+        return cls(
+            np.array(seeds, np.uint64),
+            starts_of([len(template) for template in templates]),
+            np.array([attribute for template in templates for attribute, _ in template], np.int64),
+            np.array([offset for template in templates for _, offset in template], np.int64),
+        )
 
 
-@helper
-def one_word_key(template: int, attributes: Keys) -> tuple[np.uint64, int]:
-    """The key of a template of one word, and the offset of that word from its token."""
-    key: np.uint64 = _SEEDS[template]
-    for part in range(_SIZES[template]):
-        key = extend(key, attributes[np.uint64(_PARTS[template, part, 0])])
-    return key, _PARTS[template, 0, 1]
+def is_of_one_word(template: Template) -> bool:
+    return len({offset for _, offset in template}) == 1
+
+
+def feature_keys(template: Template, attributes: Keys, sentence_starts: Offsets) -> Keys:
+    """The key of one template at every token."""
+    return _feature_keys(TemplateTable.of([template]), attributes, sentence_starts)
 
 
 @kernel
-def feature_keys(template: int, attributes: Keys, sentence_starts: Offsets) -> Keys:
-    """The key of one template at every token."""
-    keys = np.empty(len(attributes), np.uint64)
+def _feature_keys(template: TemplateTable, attributes: Keys, sentence_starts: Offsets) -> Keys:
+    keys = np.full(len(attributes), template.seeds[0], np.uint64)
     for sentence in range(len(sentence_starts) - 1):
         first, last = sentence_starts[sentence], sentence_starts[sentence + 1]
         for token in range(first, last):
-            keys[token] = feature_key(template, attributes, token, first, last)
+            for part in range(len(template.offsets)):
+                place, attribute = token + template.offsets[part], template.attributes[part]
+                value = attributes[place, attribute] if first <= place < last else OUTSIDE
+                keys[token] = extend(keys[token], value)
     return keys

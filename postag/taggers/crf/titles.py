@@ -21,13 +21,13 @@ _TITLE = 0x717E
 
 @kernel
 def in_titles(characters: Ids, words: Strings, sentence_starts: Offsets) -> Mask:
-    """For each token, whether its sentence is in title case or in capitals."""
-    found = np.zeros(len(words.starts), np.bool_)
+    """For each token of these sentences, whether its own is in title case or in capitals."""
+    found = np.zeros(sentence_starts[-1] - sentence_starts[0], np.bool_)
     for sentence in range(len(sentence_starts) - 1):
         first, last = sentence_starts[sentence], sentence_starts[sentence + 1]
         if _is_title(characters, words, first, last):
             for token in range(first, last):
-                found[token] = True
+                found[token - sentence_starts[0]] = True
     return found
 
 

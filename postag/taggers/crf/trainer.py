@@ -11,7 +11,7 @@ from postag.taggers.crf.attributes import N_ATTRIBUTES, classes_of, describe_all
 from postag.taggers.crf.dropout import GroupDropout
 from postag.taggers.crf.gradient import LONGEST_PIECE, Examples, Model, Settings, learn
 from postag.taggers.crf.rows import Rows, nonzero_weights
-from postag.taggers.crf.templates import feature_keys
+from postag.taggers.crf.templates import TEMPLATES, feature_keys
 from postag.taggers.crf.titles import in_titles, mark_titles
 from postag.taggers.crf.weights import FeatureWeights
 from postag.taggers.crf.word_clusters import (
@@ -47,7 +47,7 @@ class Trainer:
         self._examples = Examples(pieces, features, np.array(tags))
         transitions = start.transitions.astype(np.float64)
         self._model = Model(
-            Rows.of(start, len(self._keys))[0],
+            Rows.of(start, len(self._keys)),
             np.full(len(self._keys), FIRST_SUM, np.float32),
             transitions,
             np.full(transitions.shape, FIRST_SUM),
@@ -147,7 +147,7 @@ def _number_features(
         return ids[numbers]
 
     for index in range(start.n_templates):
-        features[index] = number(feature_keys(index, attributes, starts))
+        features[index] = number(feature_keys(TEMPLATES[index], attributes, starts))
     table = ClusterTable.of(clusters)
     for index in range(n_built_in - start.n_templates):
         features[start.n_templates + index] = number(cluster_keys(table, index, attributes, starts))

@@ -1,5 +1,7 @@
 """The CRF's weights, as they are stored."""
 
+import math
+
 import attrs
 import numpy as np
 
@@ -21,6 +23,7 @@ from postag.frozen import PickledByArguments
 from postag.taggers.crf.templates import N_TEMPLATES, N_USUAL
 
 LARGEST_WEIGHT = 1e6
+MOST_STEPS = 255  # Of a rounded weight. Then the sum of 128 weights fits in 16 bits.
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -69,6 +72,17 @@ class FeatureWeights(PickledByArguments):
     def features(self) -> Offsets:
         """The feature of each weight."""
         return rows_of(self.starts)
+
+    @property
+    def step(self) -> float:
+        """The smallest power of two of which no weight needs more than `MOST_STEPS`."""
+        largest = float(np.abs(self.values).max(initial=0)) or 1.0
+        return float(2.0 ** math.ceil(math.log2(largest / MOST_STEPS)))
+
+    def rounded(self) -> "FeatureWeights":
+        """The weights as whole steps. They tag as well, and faster, and make a smaller file."""
+        values = np.round(self.values / self.step) * self.step
+        return attrs.evolve(self, values=values).keeping(values != 0)
 
     def keeping(self, kept: Mask) -> "FeatureWeights":
         """Only these weights, and only the features that still have one."""

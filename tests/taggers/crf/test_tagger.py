@@ -12,7 +12,7 @@ from postag.lattice.candidates import Pruning
 from postag.taggers.crf import fitting, rows, scoring, trainer
 from postag.taggers.crf.attributes import describe_all
 from postag.taggers.crf.gradient import Settings
-from postag.taggers.crf.templates import feature_keys
+from postag.taggers.crf.templates import TEMPLATES, feature_keys
 from postag.taggers.crf.word_features import added_keys
 
 
@@ -37,14 +37,15 @@ def test_scores_are_the_plain_sum_of_the_weights(tagger, sample, held_out, most_
     batch, weights = postag.Batch.of([*held_out.words(), [], ["Hi"]]), as_dict(tagger.weights)
     attributes = attributes_at_tagging(tagger, batch)
     keys = [
-        feature_keys(index, attributes, batch.sentence_starts)
+        feature_keys(TEMPLATES[index], attributes, batch.sentence_starts)
         for index in range(tagger.weights.n_templates)
     ]
     expected = [
         [sum(weights.get((key, tag), 0) for key in token) for tag in range(len(tagger.tagset))]
         for token in np.transpose(keys).tolist()
     ]
-    found = attrs.evolve(tagger, temperature=1.0).scores(batch)
+    scorer = attrs.evolve(tagger, temperature=1.0)._scorer
+    found = scoring.score_batch(scorer, batch, thorough=True)
     assert found == pytest.approx(np.array(expected), abs=1e-4)
 
 

@@ -13,7 +13,8 @@ from postag.errors import InputTypeError, OptionError
 from postag.storage import saved_bytes
 from postag.taggers.crf import bigrams, scoring, untagged
 from postag.taggers.crf.attributes import LOWERED, describe_all, no_classes
-from postag.taggers.crf.templates import feature_keys
+from postag.taggers.crf.features import score_keys
+from postag.taggers.crf.templates import TEMPLATES, feature_keys
 from postag.taggers.crf.word_clusters import N_CLUSTER_TEMPLATES, WordClusters, cluster_keys
 from postag.text.strings import Strings
 
@@ -65,10 +66,10 @@ def test_scores_are_the_plain_sum_of_the_weights(sample, held_out, most_sums, mo
     model = CRFTagger.train(sample, untagged=2 * sample.words() + held_out.words())
     batch, scorer = postag.Batch.of([*held_out.words(), [], ["Hi"]]), model._scorer
     place = describe_all(scorer.classes, batch.strings), batch.sentence_starts
-    keys = [feature_keys(index, *place) for index in range(model.weights.n_templates)]
+    keys = [feature_keys(TEMPLATES[index], *place) for index in range(model.weights.n_templates)]
     keys += [cluster_keys(scorer.clusters, index, *place) for index in range(N_CLUSTER_TEMPLATES)]
-    expected = scoring.score_keys(scorer.features, np.column_stack(keys))
-    assert model.scores(batch) == pytest.approx(expected, abs=1e-4)
+    expected = score_keys(scorer.features, np.column_stack(keys))
+    assert scoring.score_batch(scorer, batch, thorough=True) == pytest.approx(expected, abs=1e-4)
     assert model._shortcut is not None
     assert [model.tag(words) for words in held_out.words()] == model.tag_many(held_out.words())
 
