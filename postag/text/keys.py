@@ -102,6 +102,7 @@ def keys_of(strings: Strings) -> Keys:
 def find_all(table: KeyTable, keys: Keys) -> Ids:
     numbers = np.empty(len(keys), np.int32)
     for index in range(len(keys)):
+        expect(table, keys[min(index + _AHEAD, len(keys) - 1)])
         numbers[index] = find(table, keys[index])
     return numbers
 

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from postag._jit import LANES, helper, kernel
+from postag._jit import LANES, expect_short_loops, helper, kernel, prefetch
 from postag.arrays import Floats, Ids, Mask, Offsets, Weights
 from postag.lattice.candidates import Candidates, Pruning, choose, room_for
 from postag.lattice.viterbi import Graph, best_paths
 from postag.pipeline.morphology.tag_index import TagIndex, parts_of, score_tag, score_tags, tags_of
-from postag.taggers.crf.rows import Rows, add_row, address_of
+from postag.taggers.crf.rows import Rows, add_row, address_of, expect_row
 from postag.text.corpus import UNTAGGED
 from postag.text.keys import ABSENT
 
@@ -37,10 +37,12 @@ class Scorer(NamedTuple):
 @kernel
 def shortlists(scorer: Scorer, mains: Ids, is_seen: Mask, features: Ids) -> Candidates:
     """The likely joint tags of words with these main tags and these features of their own."""
+    expect_short_loops()
     n_tags = len(scorer.tags.tags)
     lists = room_for(len(mains) * WIDTH + n_tags, len(mains))
     row, sums = new_row(scorer.rows), np.empty(len(scorer.tags.nodes) + 1, np.float32)
     for word, main in enumerate(mains):
+        _expect_features(scorer.rows, features, word)
         add_features(scorer.rows, features[word], row)
         scores, start = sums[score_tags(scorer.tags, main, row, sums)], lists.starts[word]
         lists.starts[word + 1] = shortlist(scorer.tags, main, is_seen[word], scores, lists, start)
@@ -55,6 +57,7 @@ def best_tags(
 
     `features` has the context of each token whose shortlist is longer than one.
     """
+    expect_short_loops()
     kept = room_for(len(words) * WIDTH, len(words))
     _add_context(scorer, lists, words, features, new_row(scorer.rows), kept)
     tags = np.empty(len(words), np.int32)
@@ -77,6 +80,7 @@ def _add_context(
             kept.tags[end], kept.scores[end] = lists.tags[candidate], lists.scores[candidate]
             end += 1
         if end - start > 1:
+            _expect_features(scorer.rows, features, doubtful)
             add_features(scorer.rows, features[doubtful], row)
             end = rescore(scorer.tags, row, kept, start, end, WITHIN, UNTAGGED)
             doubtful += 1
@@ -89,6 +93,7 @@ def graph_of(scorer: Scorer, lists: Candidates, first: int, last: int) -> Graph:
 
     Its tags are ranks in a token's shortlist, and each candidate is a state of its own.
     """
+    expect_short_loops()
     offset, end = lists.starts[first], lists.starts[last]
     sentence_starts, n_states = np.zeros(2, np.int64), state_of(end - offset)
     sentence_starts[1] = last - first
@@ -131,6 +136,16 @@ def state_of(candidate: int) -> int:
 def new_row(rows: Rows) -> Weights:
     """Room for a score for each column of parts."""
     return np.zeros(rows.n_tags + LANES, np.float32)
+
+
+@helper
+def _expect_features(rows: Rows, features: Ids, item: int) -> None:
+    """Start to fetch from memory what the items after this one will need."""
+    for column in range(features.shape[1]):
+        prefetch(rows.headers, features[min(item + 4, len(features) - 1), column])
+        feature = features[min(item + 2, len(features) - 1), column]
+        if len(rows.headers):
+            expect_row(rows, address_of(rows, np.uint32(max(feature, 0))))
 
 
 @helper
