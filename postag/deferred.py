@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-Part = TypeVar("Part")
+Part = TypeVar("Part", covariant=True)
 
 
 class Deferred(Generic[Part]):

@@ -35,7 +35,8 @@ def _borrowed(_: Any, value: Any) -> Any:
             array = context.make_array(kind)(context, builder, item)
             array.meminfo = array.meminfo.type(None)
             return array._getvalue()
-        for index, member in enumerate(kind if isinstance(kind, types.BaseTuple) else ()):
+        members: Any = kind if isinstance(kind, types.BaseTuple) else ()
+        for index, member in enumerate(members):
             borrowed = without_counts(context, builder, member, builder.extract_value(item, index))
             item = builder.insert_value(item, borrowed, index)
         return item

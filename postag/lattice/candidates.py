@@ -129,8 +129,8 @@ def choose(row: Weights, pruning: Pruning, tags: Ids, scores: Floats, start: int
     for first in range(0, len(row), TAGS_A_MASK):
         mask = _at_least(row, first, threshold)
         while mask:
-            tag = np.uint64(first + lowest_bit(mask))
-            tags[np.uint64(end)], scores[np.uint64(end)] = tag, row[tag]
+            tag = first + lowest_bit(mask)
+            tags[np.uint64(end)], scores[np.uint64(end)] = tag, row[np.uint64(tag)]
             mask, end = _without_lowest_bit(mask), end + 1
     if end - start > pruning.most:
         end = _keep_best(row, pruning.most, tags, scores, start, end)

@@ -103,8 +103,8 @@ def start_trellis(trellis: Trellis, graph: Graph) -> None:
 
 @helper
 def relax(
-    trellis: Trellis, graph: Graph, previous: int, candidate: int, start: int, end: int
-) -> tuple[int, float]:
+    trellis: Trellis, graph: Graph, previous: int, candidate: int, start: np.uint64, end: np.uint64
+) -> tuple[np.uint64, float]:
     """Go from a node to a candidate, and keep that path if it is the best so far to its state.
 
     The new column has the nodes from `start` up to `end`, and room for one more. This returns where

@@ -79,13 +79,13 @@ def _fill(
             state = nodes[previous]["state"]
             # The first node makes the whole column, so that ties fall as in the usual search.
             if previous == start or nodes[previous]["score"] + floors[state] >= highest:
-                for candidate in candidates_of(graph, token):
-                    size, _ = relax(trellis, graph, previous, candidate, end, size)
+                for each in candidates_of(graph, token):
+                    size, _ = relax(trellis, graph, previous, each, end, size)
             else:
                 for step in range(starts[state], starts[state + 1]):
                     if nodes[previous]["score"] + graph.transitions[state, likely[step]] < highest:
                         break
-                    candidate = np.uint64(graph.candidate_starts[token] + likely[step])
+                    candidate = graph.candidate_starts[token] + likely[step]
                     size, _ = relax(trellis, graph, previous, candidate, end, size)
         start, end = end, size
         trellis.columns[token - first + 2] = end

@@ -28,7 +28,7 @@ def load_built_in(name: str) -> Pipeline:
     return attrs.evolve(
         pipeline,
         morphology=Deferred(partial(_load_morphology, name), others),
-        lemmatizer=Deferred(partial(storage.load, _path(LEMMATIZER), Lemmatizer), (LEMMA,)),
+        lemmatizer=Deferred(_load_lemmatizer, (LEMMA,)),
     )
 
 
@@ -42,6 +42,10 @@ def _load_morphology(name: str) -> "Morphology":
     from postag.pipeline.morphology import Morphology
 
     return storage.load(_path(f"{name}-morphology"), Morphology)
+
+
+def _load_lemmatizer() -> Lemmatizer:
+    return storage.load(_path(LEMMATIZER), Lemmatizer)  # type: ignore[type-abstract]
 
 
 def _path(name: str) -> Path:

@@ -70,7 +70,7 @@ def test_a_model_of_format_1_gets_a_tokenizer_and_is_saved_as_format_2(tmp_path)
 
 def test_a_stored_crf_with_titles_clusters_and_a_cascade_opens_with_its_english_tokenizer():
     model = postag.load(STORED.parent / "2" / "english.postag")
-    assert model.tokenizer.tokenize("Hi Ann dont") == [["Hi"], ["Ann", "do", "nt"]]
+    assert model.tokenizer.tokenize("Hi Ann dont go") == [["Hi"], ["Ann", "do", "nt", "go"]]
     assert model.marginals(WORDS)[1]["N"] == pytest.approx(0.992660, abs=1e-5)
     assert model.marginals(["The", "Fox", "Runs"])[1]["N"] == pytest.approx(0.977939, abs=1e-5)
 

@@ -21,7 +21,7 @@ QUEUE_SIZE = 256
 class Features(NamedTuple):
     """The address of each feature key's row. The rows count in units of `unit`."""
 
-    index: FeatureIndex
+    addresses: FeatureIndex
     rows: Rows
     unit: float
 
@@ -53,7 +53,7 @@ def new_queue(most_at_once: int) -> Queue:
 @helper
 def enqueue(features: Features, queue: Queue, size: int, key: np.uint64, target: int) -> int:
     """Add a feature to a queue of this size, unless `target` is negative. Return the new size."""
-    expect_key(features.index, key)
+    expect_key(features.addresses, key)
     queue.keys[np.uint64(size)], queue.targets[np.uint64(size)] = key, target
     return size + (target >= 0)
 
@@ -64,7 +64,7 @@ def drain(features: Features, queue: Queue, size: int, scores: Weights) -> int:
     expect_short_loops()
     rows, n_found = features.rows, np.uint64(0)
     for index in range(np.uint64(0), np.uint64(size)):
-        address = address_for(features.index, queue.keys[index])
+        address = address_for(features.addresses, queue.keys[index])
         expect_row(rows, address)
         queue.addresses[n_found], queue.targets[n_found] = address, queue.targets[index]
         n_found += np.uint64(address != ABSENT)
