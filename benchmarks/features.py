@@ -3,6 +3,7 @@
 The usual input is EWT's test set, 25,000 tokens, or 100 of its sentences for the parser.
 """
 
+import json
 import subprocess
 import sys
 import tempfile
@@ -10,14 +11,24 @@ from functools import partial
 from pathlib import Path
 
 import attrs
+import pyarrow as pa
+import pyarrow.parquet as pq
+from pyarrow.csv import write_csv
 
 import postag
 from benchmarks.common import FOLDER, best_seconds, print_table, ud_file
 from postag.parsing import CKYParser, Grammar, read_trees
+from postag.pipeline.folder_job import FolderJob
+from postag.pipeline.records import RecordTagging
+from postag.taggers.streaming import Tagging
 from postag.tokenizers.base import default_tokenizer
 
 TAGGERS = ["most-frequent", "hmm-laplace", "hmm-mle", "hmm", "crf"]
 FORMATS = ["tokens", "word/TAG", "conllu", "conll", "tsv", "csv", "jsonl", "trees"]
+RECORD_FORMATS = [
+    *((name, name) for name in ("jsonl", "csv", "parquet")),
+    *[("jsonl", "parquet"), ("parquet", "jsonl"), ("jsonl", "conllu")],
+]
 
 
 def run(*arguments):
@@ -51,6 +62,7 @@ def jobs(gold, taggers, parser, folder):
         ["convert", raw, "--format", "text", "--to", "tokens"],
     )
     yield "raw text, en", partial(postag.tag, text), ["tag", raw, "--format", "text"]
+    yield from document_jobs(gold, taggers["hmm"], folder)
     for format in FORMATS:
         path = folder / f"sample-{format.replace('/', '-')}"
         write = partial(postag.write_corpus, gold, path, format)
@@ -71,6 +83,48 @@ def jobs(gold, taggers, parser, folder):
     tokens.write_text("".join(" ".join(sentence) + "\n" for sentence in few), "utf-8")
     command = ["parse", tokens, "--format", "tokens", "-g", folder / "grammar.postag"]
     yield "parse", partial(parser.parse_many, few), command
+
+
+def document_jobs(gold, hmm, folder):
+    """The same for many texts, each of one sentence: as columns, as records and as lines."""
+    texts = list(map(" ".join, gold.words()))
+    column, words = pa.array(texts), pa.array(gold.words())
+    yield "annotate: list, every layer", partial(postag.annotate, texts), None
+    annotate = partial(postag.annotate, layers=["upos"])
+    yield "annotate: list", partial(annotate, texts), None
+    yield "annotate: Arrow", partial(annotate, column), None
+    yield "annotate: Arrow words, hmm", partial(annotate, words, hmm), None
+    yield "annotate_stream", lambda: list(postag.annotate_stream(iter(texts), "en", ["upos"])), None
+    corpus = postag.annotate(texts)
+    yield "documents", corpus.documents, None
+    yield "to_arrow", corpus.to_arrow, None
+
+    records = folder / "records"
+    records.mkdir(exist_ok=True)
+    table = pa.table({"id": range(len(texts)), "text": column})
+    pq.write_table(table, records / "in.parquet")
+    write_csv(table, records / "in.csv")
+    (records / "in.jsonl").write_text("".join(json.dumps(row) + "\n" for row in table.to_pylist()))
+    tagging = RecordTagging(Tagging(postag.load("en"), layers=["upos"]), "text")
+    options = ["--text-field", "text", "--layers", "upos", "-o"]
+    for source, target in RECORD_FORMATS:
+        paths = records / f"in.{source}", folder / f"out.{target}"
+        command = ["tag", paths[0], *options, paths[1]]
+        yield f"records: {source} to {target}", partial(tagging.files, *paths), command
+    job = FolderJob(tagging)
+    yield "folder", lambda: job.run(records, tempfile.mkdtemp(dir=folder)), None
+    job.run(records, folder / "done")
+    yield "folder, finished before", partial(job.run, records, folder / "done"), None
+
+    lines, listed = folder / "lines.txt", folder / "abbreviations.txt"
+    lines.write_text(text := "\n".join(texts), "utf-8")
+    listed.write_text("\n".join(entries := ["Insp.", "approx.", "z. B."]))
+    tokenizer = postag.load("en").tokenizer
+    for name, own, option in [
+        ("a sentence a line", tokenizer.with_sentence_per_line(), ["--sentence-per-line"]),
+        ("abbreviations", tokenizer.with_abbreviations(entries), ["--abbreviations", listed]),
+    ]:
+        yield name, partial(annotate, text, tokenizer=own), ["tag", lines, *option]
 
 
 def main(folder):

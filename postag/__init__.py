@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from postag import registries as registries
     from postag import testing as testing
     from postag.api import annotate as annotate
+    from postag.api import annotate_stream as annotate_stream
     from postag.api import load as load
     from postag.api import tag as tag
     from postag.api import train as train
@@ -88,7 +89,7 @@ _SUBMODULES = (
     "testing",
 )
 _NAMES_BY_MODULE = {
-    "api": ["annotate", "load", "tag", "train"],
+    "api": ["annotate", "annotate_stream", "load", "tag", "train"],
     "arrays": ["Floats", "Ids"],
     "decoders.base": ["Decoder"],
     "decoders.posterior": ["PosteriorDecoder"],

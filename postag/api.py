@@ -1,7 +1,7 @@
 """The calls that most programs start with."""
 
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, overload
 
@@ -11,7 +11,7 @@ from postag import storage
 from postag.errors import InputTypeError, ModelFileError
 from postag.files import FilePath
 from postag.taggers.base import Tagger, taggers
-from postag.taggers.layered import chosen_layers, tokenizer_of
+from postag.taggers.layered import tokenizer_of
 from postag.taggers.options import check_options
 from postag.text.batch import names_of
 from postag.text.corpus import Corpus, TaggedSentences
@@ -19,7 +19,8 @@ from postag.tokenizers.base import Token, Tokenizer, tokenizers, tokens_of
 
 if TYPE_CHECKING:
     from postag.pipeline.pipeline import Pipeline
-    from postag.pipeline.texts import Text
+    from postag.pipeline.text_groups import Text
+    from postag.pipeline.texts import Annotator
     from postag.taggers.crf.tagger import CRFTagger
     from postag.taggers.hmm.tagger import HMMTagger
 
@@ -88,23 +89,41 @@ def annotate(
 ) -> Corpus:
     """A corpus with the model's layers, and one document for each text.
 
-    `texts` is one string, or many: each is raw text, the words of one sentence, or `None`. `layers`
+    `texts` is one string, or an iterable or an Arrow, pandas or Polars column of texts. Each is raw
+    text, the words of one sentence, or `None`; anything else raises `InputTypeError`. `layers`
     names those that are wanted, of which the first is the main one. `workers` counts threads.
     """
-    from postag.pipeline.texts import annotated
+    return _annotator(texts, model, layers, tokenizer).corpus(texts, workers)
 
-    if (
-        not isinstance(texts, Iterable)
-        or isinstance(texts, bytes | Corpus)
-        or hasattr(texts, "columns")
-    ):
-        raise InputTypeError(f"pass a string or a list of texts, not {type(texts).__name__}")
-    tagger = _shared(model)
-    splitter, names = (
-        tokenizers.instance(tokenizer or tokenizer_of(tagger)),
-        chosen_layers(tagger, layers),
-    )
-    return annotated([texts] if isinstance(texts, str) else texts, tagger, splitter, names, workers)
+
+def annotate_stream(
+    texts: "str | Iterable[Text]",
+    model: Tagger | FilePath = "en",
+    layers: Sequence[str] | None = None,
+    workers: int = 1,
+    *,
+    tokenizer: Tokenizer | str | None = None,
+    batch_size: int = 2000,
+) -> Iterator[Corpus]:
+    """`annotate`, lazily and with flat memory: a corpus for every `batch_size` texts, in order.
+
+    In each one's `to_arrow()`, the documents are numbered from the start of the stream. With one
+    worker no text is read before it is needed. With more, another thread reads ahead.
+    """
+    return _annotator(texts, model, layers, tokenizer).stream(texts, batch_size, workers)
+
+
+def _annotator(
+    texts: object,
+    model: Tagger | FilePath,
+    layers: Sequence[str] | None,
+    tokenizer: Tokenizer | str | None,
+) -> "Annotator":
+    from postag.pipeline.text_groups import check_texts
+    from postag.pipeline.texts import Annotator
+
+    check_texts(texts)
+    return Annotator.of(_shared(model), layers, tokenizer)
 
 
 def _is_name(model: object) -> bool:

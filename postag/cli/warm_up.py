@@ -33,6 +33,7 @@ _TREEBANK = """1 Vois voir VERB V Mood=Imp|Person=2 _ _ _ _
 FILES = {
     "raw.txt": "The dog doesn't see a cafe\u0301. It runs!\n\nA cat sees the dog.\n",
     "tagged.txt": 3 * "the/D dog/N sees/V a/D cat/N ./P\na/D café/N runs/V ./P\ndog/V it/N ./P\n",
+    "texts.jsonl": '{"text": "The café doesn’t open."}\n{"text": ["It", "runs"]}\n',
     "partly.txt": "the/_ dog/N runs/_\n",
     "lexicon.txt": "dog\tN V\nzebra\tN\n",
     "treebank.conllu": 3 * _TREEBANK.replace(" ", "\t"),
@@ -63,6 +64,9 @@ COMMANDS = (
     "tag --text 'Time flies.'",
     "tag raw.txt --tokenizer universal -m frequent.postag",
     "tag raw.txt --format tokens",
+    "tag raw.txt --sentence-per-line --abbreviations lexicon.txt",
+    "tag texts.jsonl --text-field text",
+    "tag texts.jsonl --text-field text -o texts.parquet",
     "convert raw.txt --to tokens",
     "tag trees.mrg -m hmm.postag",
     *(

@@ -92,7 +92,7 @@ def rewrite(
         is_shown = output == STANDARD_STREAM and sys.stdout.isatty()
         with document(writer, raw, output, files) as write:
             for size, data in _written(chain([job], jobs), writer, workers):
-                write(_for_a_terminal(data) if is_shown and not writer.is_styled else data)
+                write(for_a_terminal(data) if is_shown and not writer.is_styled else data)
                 if not is_shown:
                     advance(size)
 
@@ -177,6 +177,6 @@ def _unchanged(corpus: Corpus) -> Corpus:
     return corpus
 
 
-def _for_a_terminal(data: bytes) -> bytes:
+def for_a_terminal(data: bytes) -> bytes:
     text = data.decode(errors="surrogateescape")
     return re.sub(r"[^\t\n]+", lambda cell: visible(cell[0]), text).encode()

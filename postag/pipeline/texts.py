@@ -1,90 +1,75 @@
-"""From many texts, raw or already split, to one corpus with a model's layers."""
+"""From many texts, raw or already split, to a corpus with a model's layers."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from numbers import Integral
+from typing import Any
 
 import attrs
 import numpy as np
 
-from postag.arrays import rows_of
-from postag.errors import InputTypeError
+from postag.errors import OptionError
+from postag.pipeline.text_groups import Group, RawTexts, WordLists, groups_of, slices_of
 from postag.taggers.base import Tagger
-from postag.taggers.layered import predicted_layers
-from postag.text.batch import Batch, as_words
+from postag.taggers.layered import chosen_layers, predicted_layers, tokenizer_of
 from postag.text.corpus import Corpus, Structure
 from postag.text.outline import DOCUMENT, Outline
 from postag.threads import ordered_map
-from postag.tokenizers.base import CompiledTokenizer, Tokenizer
-
-Text: TypeAlias = str | Sequence[str] | None
-"""Raw text, the words of one sentence, or `None` for a text that is missing."""
-
-GROUP_SIZE = 1 << 17  # Characters or words that are annotated together.
-
-_BETWEEN = "\n\n"  # Nothing carries across a blank line in a compiled tokenizer.
+from postag.tokenizers.base import Tokenizer, tokenizers
 
 
-def annotated(
-    texts: Iterable[Text], tagger: Tagger, tokenizer: Tokenizer, layers: Sequence[str], workers: int
-) -> Corpus:
-    """A corpus with one document for each text, and with the first of `layers` as its main one."""
+@attrs.frozen
+class Annotator:
+    """Splits texts with `tokenizer`, and gives their words to `add_layers`.
 
-    def annotate(group: list[Text]) -> Corpus:
-        if group and not isinstance(group[0], str):
-            corpus = _of_sentences([words for words in group if words is not None])
-        elif isinstance(tokenizer, CompiledTokenizer) or len(group) < 2:
-            corpus = _of_raw_texts([str(text) for text in group], tokenizer)
-        else:
-            corpus = Corpus.concatenate([tokenizer.corpus(str(text)) for text in group])
-        columns = predicted_layers(tagger, corpus.batch, layers)
-        return attrs.evolve(corpus, columns=columns, main=layers[0])
+    The texts are of any kind that `postag.annotate` takes, and each becomes one document.
+    """
 
-    return Corpus.concatenate(list(ordered_map(annotate, _groups(texts), workers)))
+    tokenizer: Tokenizer
+    add_layers: Callable[[Corpus], Corpus]
 
+    @classmethod
+    def of(
+        cls, tagger: Tagger, layers: Sequence[str] | None, tokenizer: Tokenizer | str | None
+    ) -> "Annotator":
+        """For these layers of a model, or all. The first becomes the main one."""
+        splitter = tokenizers.instance(tokenizer or tokenizer_of(tagger))
+        return cls(splitter, partial(_with_layers, tagger, chosen_layers(tagger, layers)))
 
-def _groups(texts: Iterable[Any]) -> Iterator[list[Text]]:
-    """Runs of raw texts or of word lists. There is always one, which may be empty."""
-    group: list[Text] = []
-    size = 0
-    for number, given in enumerate(texts, 1):
-        item = given.as_py() if hasattr(given, "as_py") else given  # A value of an Arrow column.
-        # pandas has NaN or its own NA for a missing value.
-        is_missing = (
-            item is None
-            or type(item).__name__ == "NAType"
-            or (isinstance(item, float) and item != item)
-        )
-        if not (is_missing or isinstance(item, Iterable)) or isinstance(item, bytes):
-            advice = "a text is a string, a list of words or None"
-            raise InputTypeError(f"{advice}, and text {number} is {item!r:.40}")
-        text = (
-            "" if item is None or is_missing else item if isinstance(item, str) else as_words(item)
-        )
-        if group and (size > GROUP_SIZE or isinstance(text, str) != isinstance(group[0], str)):
-            yield group
-            group, size = [], 0
-        group.append(text)
-        size += len(text) + 1
-    yield group
+    def corpus(self, texts: Any, workers: int = 1, n_before: int = 0) -> Corpus:
+        """One corpus of all the texts, whose documents are numbered from `n_before`."""
+        parts = list(ordered_map(self._annotated, groups_of(texts, n_before), workers))
+        corpus = Corpus.concatenate(parts or [self._annotated(RawTexts("", np.zeros(1, np.int64)))])
+        outline = attrs.evolve(corpus.outline, first_document=n_before)
+        return attrs.evolve(corpus, structure=Structure(corpus.surface, outline))
+
+    def stream(self, texts: Any, size: int, workers: int = 1) -> Iterator[Corpus]:
+        """A corpus for every `size` texts, lazily. The documents are numbered throughout."""
+        if not (isinstance(size, Integral) and size >= 1):
+            raise OptionError(f"batch_size must be 1 or more, not {size!r}")
+
+        def annotate(numbered: tuple[int, Any]) -> Corpus:
+            number, part = numbered
+            return self.corpus(part, n_before=number * size)
+
+        return ordered_map(annotate, enumerate(slices_of(texts, size)), workers)
+
+    def _annotated(self, group: Group) -> Corpus:
+        return self.add_layers(_tokenized(group, self.tokenizer))
 
 
-def _of_sentences(sentences: list[Sequence[str]]) -> Corpus:
-    filled = np.flatnonzero(list(map(len, sentences)))
-    outline = Outline(np.full(len(filled), DOCUMENT, np.uint8), filled, ("",) * len(sentences))
-    return Corpus(Batch.of(list(filter(len, sentences))), structure=Structure(None, outline))
+def _with_layers(tagger: Tagger, layers: Sequence[str], corpus: Corpus) -> Corpus:
+    columns = predicted_layers(tagger, corpus.batch, layers)
+    return attrs.evolve(corpus, columns=columns, main=layers[0])
 
 
-def _of_raw_texts(texts: list[str], tokenizer: Tokenizer) -> Corpus:
-    """Split the texts in one call, and then count each word's offsets from its own text."""
-    found = tokenizer.segment(_BETWEEN.join(texts))
-    (surface, outline), bounds = found.structure(), found.words.sentence_starts
-    assert surface is not None
-    starts = np.array([0, *accumulate(len(text) + len(_BETWEEN) for text in texts)])
-    documents = starts.searchsorted(surface.offsets[bounds[:-1], 0], "right") - 1
-    offsets = surface.offsets - starts[documents][rows_of(bounds), None]
-    opens = np.where(np.diff(documents, prepend=-1) > 0, np.uint8(DOCUMENT), outline.opens)
-    structure = Structure(
-        attrs.evolve(surface, offsets=offsets), Outline(opens, documents, ("",) * len(texts))
-    )
-    return Corpus(found.words, structure=structure)
+def _tokenized(group: Group, tokenizer: Tokenizer) -> Corpus:
+    """The words of a group, with a document for each of its texts."""
+    if isinstance(group, WordLists):
+        filled = np.flatnonzero(group.lengths)
+        opens, ids = np.full(len(filled), DOCUMENT, np.uint8), ("",) * len(group.lengths)
+        return Corpus(group.batch, structure=Structure(None, Outline(opens, filled, ids)))
+    if not tokenizer.restarts_at_blank_lines and group.joined:
+        return Corpus.concatenate([tokenizer.corpus(text) for text in group.texts()])
+    found = tokenizer.segment(group.joined)
+    return Corpus(found.words, structure=found.structure_of_texts(group.starts))

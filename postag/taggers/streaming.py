@@ -16,7 +16,7 @@ from postag.lattice import Allowed, Lexicon
 from postag.lattice.allowed import tags_of
 from postag.taggers.base import Tagger
 from postag.taggers.file_layers import FileLayers
-from postag.taggers.layered import chosen_layers, layers_of, tokenizer_of
+from postag.taggers.layered import LayeredTagger, chosen_layers, layers_of, tokenizer_of
 from postag.text.batch import Batch
 from postag.text.corpus import CONFIDENCE, Corpus, NBest
 from postag.text.layer import Layer
@@ -81,6 +81,17 @@ class Tagging:
             shown = tuple(f"{step:.4f}" for step in steps.tolist())
             corpus = corpus.with_layer(CONFIDENCE, Layer(ids.astype(np.int32), shown))
         return attrs.evolve(corpus, n_best=lists) if self.n_best else corpus
+
+    def with_layers(self, words: Corpus) -> Corpus:
+        """Give a corpus that has no layers all those that are asked for."""
+        main, names = layers_of(self.tagger)[0], self._layers
+        tagged = self(attrs.evolve(words, main=main))
+        columns = dict(tagged.columns)
+        if isinstance(self.tagger, LayeredTagger):
+            others = [name for name in names if name != main]
+            columns |= self.tagger.other_layers(words.batch, tagged.layer(main), others)
+        wanted = (*names, CONFIDENCE) if self.confidence else names
+        return attrs.evolve(tagged, columns={name: columns[name] for name in wanted}, main=names[0])
 
     def for_file(self, head: Corpus, reader: Reader, writer: Format) -> Callable[[Corpus], Corpus]:
         """What tags each chunk of the file that starts with `head`, in the layers that suit it."""

@@ -52,6 +52,8 @@ class Batch:
     def concatenate(cls, batches: Sequence["Batch"]) -> "Batch":
         lengths = np.concatenate([np.empty(0, np.int64), *(batch.lengths for batch in batches)])
         written = Strings.concatenate([batch.written for batch in batches])
+        if all(batch.strings is batch.written for batch in batches):
+            return cls(written, written, starts_of(lengths))
         return cls.of_strings(written, starts_of(lengths))
 
     @property

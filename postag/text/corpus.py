@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import chain
 from operator import itemgetter
 from os import PathLike
-from typing import NamedTuple, TypeAlias, overload
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias, overload
 
 import attrs
 import numpy as np
@@ -21,6 +21,9 @@ from postag.text.outline import Outline
 from postag.text.strings import Strings
 from postag.text.surface import NO_OFFSET, Surface
 from postag.text.verbatim import Verbatim
+
+if TYPE_CHECKING:
+    import pyarrow
 
 TaggedSentence: TypeAlias = Sequence[tuple[str, str | None]]
 TaggedSentences: TypeAlias = Iterable[TaggedSentence]
@@ -116,12 +119,13 @@ class Corpus:
         layers = [part._columns_with_main_as(main) for part in parts]
         origins = [part.origin for part in parts if part.origin is not None]
         lists = [part.n_best for part in parts if part.n_best is not None]
+        batch = Batch.concatenate([part.batch for part in parts])
         structure = verbatim = None
         if any(part.structure for part in parts):
             surface = None
             if any(part.surface for part in parts):
                 surfaces = [p.surface or Surface.spaced(p.batch.written) for p in parts]
-                surface = Surface.concatenate(surfaces)
+                surface = Surface.concatenate(surfaces, batch.written)
             structure = Structure(surface, Outline.concatenate([p.outline for p in parts]))
         if any(part.verbatim for part in parts):
             verbatim = Verbatim.concatenate([p.verbatim or Verbatim.absent(p.batch) for p in parts])
@@ -133,7 +137,7 @@ class Corpus:
             )
 
         return cls(
-            Batch.concatenate([part.batch for part in parts]),
+            batch,
             {name: joined(name) for name in dict.fromkeys(chain.from_iterable(layers))},
             main,
             origin=Origin.concatenate(origins) if len(origins) == len(parts) else None,
@@ -270,6 +274,17 @@ class Corpus:
         for number, sentence in zip(self.outline.documents, self.batch.split(words), strict=True):
             documents[number].append(sentence)
         return documents
+
+    def to_arrow(self) -> "pyarrow.Table":
+        """A table with a row for each word. Without pyarrow it raises `MissingExtraError`.
+
+        `document` and `sentence` are the word's place in `documents()`, counted from 0, and `text`
+        is the word. `start` and `end` count the characters of its document, and are null unless
+        it came from raw text. Each layer follows as a dictionary column, with null for no value.
+        """
+        from postag.text.arrow import table_of
+
+        return table_of(self)
 
     def tags_in(self, tagset: Sequence[str], absent: int = UNTAGGED) -> Ids:
         """The tags as indices into another tagset, with `absent` for those that it lacks."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Sequence
 from functools import cached_property
-from itertools import chain
 from typing import TypeAlias
 
 import attrs
@@ -43,8 +42,13 @@ class Layer:
 
     @classmethod
     def concatenate(cls, parts: Sequence["Layer"]) -> "Layer":
-        values = tuple(dict.fromkeys(chain.from_iterable(part.values for part in parts)))
-        return cls(np.concatenate([part.ids_in(values) for part in parts]), values)
+        index: dict[str, int] = {}
+        ids = []
+        for part in parts:
+            numbers = [index.setdefault(value, len(index)) for value in part.values]
+            is_same = numbers == list(range(len(numbers)))
+            ids.append(part.ids if is_same else np.array([*numbers, UNTAGGED], np.int32)[part.ids])
+        return cls(np.concatenate(ids), tuple(index))
 
     @classmethod
     def of_combinations(cls, parts: Sequence["Layer"], separator: str = "|") -> "Layer":

@@ -12,9 +12,11 @@ from numpy.typing import ArrayLike
 
 from postag._jit import eight_bytes, kernel
 from postag.arrays import Bytes, Offsets, read_only, starts_of
+from postag.text.packing import pack
 
 SEPARATOR = "\0"
 FIRST_COMBINING_BYTE = 0xCC  # Text below U+0300 is in NFC whatever it holds.
+_DENSE_BYTES = 16  # Running text has fewer bytes than this for each word, and a treebank has more.
 
 # Python sorts a run of combining marks in quadratic time, which is harmless up to this length.
 _LONG_RUN = 128
@@ -48,14 +50,17 @@ class Strings(NamedTuple):
 
     @classmethod
     def concatenate(cls, parts: Sequence["Strings"]) -> "Strings":
-        packed = [part.packed() for part in parts or [cls.of([])]]
-        shifts = starts_of([len(part.data) for part in packed])
-        moved = list(zip(packed, shifts, strict=False))
-        return cls(
-            read_only(np.concatenate([part.data for part in packed])),
-            np.concatenate([part.starts + shift for part, shift in moved]),
-            np.concatenate([part.ends + shift for part, shift in moved]),
-        )
+        if len(parts) < 2:
+            return parts[0] if parts else cls.of([])
+        # A buffer is copied whole, which is faster, unless most of it may be other text.
+        parts = [p if len(p.data) <= _DENSE_BYTES * p.size else p.packed() for p in parts]
+        starts, ends = np.empty((2, sum(part.size for part in parts)), np.int64)
+        first = shift = 0
+        for part in parts:
+            np.add(part.starts, shift, out=starts[first : first + part.size])
+            np.add(part.ends, shift, out=ends[first : first + part.size])
+            first, shift = first + part.size, shift + len(part.data)
+        return cls(read_only(np.concatenate([part.data for part in parts])), starts, ends)
 
     @property
     def size(self) -> int:
@@ -72,10 +77,8 @@ class Strings(NamedTuple):
 
     def packed(self) -> "Strings":
         """A copy in a buffer of its own, with `SEPARATOR` after each string."""
-        offsets = starts_of(self.ends - self.starts + 1)
-        data = np.zeros(offsets[-1], np.uint8)
-        _copy_to(self, data, offsets)
-        return Strings(read_only(data), offsets[:-1], offsets[1:] - 1)
+        data, offsets = pack(*self, SEPARATOR.encode())
+        return Strings(data, offsets[:-1], offsets[1:] - 1)
 
     def tolist(self) -> list[str]:
         strings = decode(self.packed().data).split(SEPARATOR)[:-1]
@@ -146,15 +149,6 @@ def split_spans(data: Bytes, starts: Offsets, ends: Offsets) -> bool:
     for index in range(found):
         starts[index + 1] = ends[index] + 1
     return True
-
-
-@kernel
-def _copy_to(strings: Strings, target: Bytes, offsets: Offsets) -> None:
-    data, starts, ends = strings
-    for index in range(len(starts)):
-        start, offset = starts[index], offsets[index]
-        for step in range(ends[index] - start):
-            target[offset + step] = data[start + step]
 
 
 @kernel

@@ -1,17 +1,26 @@
 """How the words of a corpus stand in raw text: their tokens, and the spaces between those."""
 
 from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
 
 import attrs
 import numpy as np
 
 from postag.arrays import Mask, Offsets
+from postag.text.packing import pack
 from postag.text.strings import Strings
 
 NO_OFFSET = -1
 
 
-@attrs.frozen(eq=False)
+class SpelledOut(NamedTuple):
+    """Stands for tokens that are just their words run together, as `don't` is."""
+
+    words: Strings
+
+
+@attrs.frozen(eq=False, slots=False)
 class Surface:
     """Each array has one entry a word. A token is what is written, and may be several words.
 
@@ -22,7 +31,7 @@ class Surface:
     if it was not read from raw text. A word that is not spelled out there has its token's offsets.
     """
 
-    tokens: Strings
+    _tokens: Strings | SpelledOut
     joined: Mask
     space_after: Mask
     offsets: Offsets = attrs.field()
@@ -44,14 +53,27 @@ class Surface:
         return cls(words, joined, ~joined, has_spacing=joined)
 
     @classmethod
-    def concatenate(cls, parts: Sequence["Surface"]) -> "Surface":
+    def concatenate(cls, parts: Sequence["Surface"], words: Strings) -> "Surface":
+        """`words` are those of all the parts."""
+        is_spelled_out = all(isinstance(part._tokens, SpelledOut) for part in parts)
         return cls(
-            Strings.concatenate([part.tokens for part in parts]),
+            SpelledOut(words) if is_spelled_out else Strings.concatenate([p.tokens for p in parts]),
             np.concatenate([part.joined for part in parts]),
             np.concatenate([part.space_after for part in parts]),
-            np.concatenate([part.offsets for part in parts]),
+            # The starts stay in one run of memory and the ends in another, as Arrow needs them.
+            np.concatenate(
+                [part.offsets for part in parts], out=np.empty((2, words.size), np.int64).T
+            ),
             has_spacing=np.concatenate([part.has_spacing for part in parts]),
         )
+
+    @cached_property
+    def tokens(self) -> Strings:
+        """The token of each word."""
+        if isinstance(self._tokens, Strings):
+            return self._tokens
+        data, offsets = pack(*self._tokens.words, b"")
+        return tokens_around(Strings(data, offsets[:-1], offsets[1:]), self.joined)
 
     @property
     def token_starts(self) -> Offsets:
@@ -61,3 +83,10 @@ class Surface:
     def take(self, words: Offsets) -> "Surface":
         arrays = self.joined[words], self.space_after[words], self.offsets[words]
         return Surface(self.tokens.take(words), *arrays, has_spacing=self.has_spacing[words])
+
+
+def tokens_around(spans: Strings, joined: Mask) -> Strings:
+    """For the span of each word, the span from its token's first word to its last."""
+    tokens, firsts = np.cumsum(~joined) - 1, np.flatnonzero(~joined)
+    lasts = np.append(firsts[1:], len(joined)) - 1
+    return Strings(spans.data, spans.starts[firsts[tokens]], spans.ends[lasts[tokens]])

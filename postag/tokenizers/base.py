@@ -35,6 +35,11 @@ class Tokenizer(ABC):
     splits_at_spaces: ClassVar[bool] = False
     """Whether it splits a text of letters and spaces at its spaces, and does nothing more."""
 
+    @property
+    def restarts_at_blank_lines(self) -> bool:
+        """Whether nothing carries across a blank line, so that many texts can be split as one."""
+        return False
+
     @abstractmethod
     def spans(self, text: str) -> Iterable[Iterable[Span]]:
         """For each sentence, the `(start, end)` of each token: in order, and not overlapping."""
@@ -50,6 +55,22 @@ class Tokenizer(ABC):
     def continued(self, corpus: Corpus, *, dev: Corpus | None = None) -> Self:
         """A tokenizer that has also learned from `corpus`. One that follows rules is unchanged."""
         return self
+
+    def with_abbreviations(self, abbreviations: Iterable[str]) -> "Tokenizer":
+        """This tokenizer, but each of these, such as "approx.", is one token with its period.
+
+        No sentence ends after one, except at a blank line. The last period may be left out of an
+        entry, and one that starts in lower case is also found with capitals.
+        """
+        from postag.tokenizers.adjusted import AdjustedTokenizer
+
+        return AdjustedTokenizer(self).with_abbreviations(abbreviations)
+
+    def with_sentence_per_line(self) -> "Tokenizer":
+        """This tokenizer, but each line that has a token is exactly one sentence."""
+        from postag.tokenizers.adjusted import AdjustedTokenizer
+
+        return AdjustedTokenizer(self).with_sentence_per_line()
 
     def tokenize(self, text: str) -> list[list[str]]:
         """The sentences of `text`, as lists of substrings."""
@@ -118,6 +139,10 @@ class CompiledTokenizer(Tokenizer):
 
     @abstractmethod
     def _compiled_segment(self, text: str) -> Segmentation: ...
+
+    @property
+    def restarts_at_blank_lines(self) -> bool:
+        return type(self).spans is CompiledTokenizer.spans
 
     def spans(self, text: str) -> list[list[Span]]:
         pieces, _ = self._compiled_segment(text).substrings()

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from postag.arrays import Mask, Offsets
+from postag._jit import kernel
+from postag.arrays import Bytes, Mask, Offsets
 from postag.text.batch import Batch
 from postag.text.corpus import Structure
-from postag.text.outline import DOCUMENT, PARAGRAPH, Outline
+from postag.text.outline import DOCUMENT, PARAGRAPH, SENTENCE, Outline
 from postag.text.strings import Strings
-from postag.text.surface import Surface
+from postag.text.surface import SpelledOut, Surface, tokens_around
 
 PARAGRAPH_BREAK = re.compile(rb"(?:\r\n?+|\n)(?:[ \t\v\f]|\xc2\xa0)*+[\r\n]|\xe2\x80\xa9")
 """A blank line or U+2029, in UTF-8."""
@@ -60,31 +61,80 @@ class Segmentation(NamedTuple):
 
     def structure(self, name: str = "", opens: int = DOCUMENT) -> Structure:
         """The text's tokens and paragraphs. It `opens` the document `name`, or a smaller unit."""
-        (data, starts, ends), bounds = self.spans, self.words.sentence_starts
-        token_starts = np.append(np.flatnonzero(~self.joined), len(starts))
-        sizes = np.diff(token_starts)
-        edges = starts[token_starts[:-1]], ends[token_starts[1:] - 1]
-        tokens = Strings(data, *(np.repeat(edge, sizes) for edge in edges))
-        space_after = np.append(starts[1:], len(data) + 1)[: len(ends)] > ends
-        offsets = np.column_stack(character_offsets(self.spans))
+        surface, documents = self._surface(np.array([0, len(self.spans.data) + 1]))
+        units = np.zeros(len(documents), np.uint8)
+        # Sentences before the first word are empty lines.
+        first = self.words.sentence_starts.searchsorted(0, "right") - 1
+        units[first : first + 1] = opens
+        return Structure(surface, Outline(self._with_paragraphs(units), documents, (name,)))
 
-        units = np.zeros(len(bounds), np.uint8)
-        firsts = np.unique(bounds[(bounds > 0) & (bounds < len(starts))])
-        firsts = firsts[starts[firsts] - ends[firsts - 1] > 1]  # One byte is no paragraph break.
-        gaps = zip(firsts.tolist(), ends[firsts - 1].tolist(), starts[firsts].tolist(), strict=True)
-        openers = [word for word, *gap in gaps if PARAGRAPH_BREAK.search(data.data, *gap)]
-        units[bounds.searchsorted(openers, "right") - 1] = PARAGRAPH
-        first = bounds.searchsorted(0, "right") - 1  # Sentences before it are empty lines.
-        units[first] = max(units[first], opens)
-        outline = Outline(units[:-1], np.zeros(len(bounds) - 1, np.int64), (name,))
-        return Structure(Surface(tokens, self.joined, space_after, offsets), outline)
+    def structure_of_texts(self, text_starts: Offsets) -> Structure:
+        """The same for a document at each of these characters. The last number is the end."""
+        surface, documents = self._surface(text_starts)
+        units = (np.diff(documents, prepend=-1) > 0) * np.uint8(DOCUMENT)
+        ids = ("",) * (len(text_starts) - 1)
+        return Structure(surface, Outline(self._with_paragraphs(units), documents, ids))
+
+    def _surface(self, text_starts: Offsets) -> tuple[Surface, Offsets]:
+        """The surface, with offsets from the start of each text, and each sentence's text."""
+        (_, starts, ends), bounds = self.spans, self.words.sentence_starts
+        is_spelled_out = self.spans is self.words.written
+        tokens = (
+            SpelledOut(self.spans) if is_spelled_out else tokens_around(self.spans, self.joined)
+        )
+        space_after = np.append(starts[1:] > ends[:-1], True)[: len(ends)]
+        offsets, texts = np.empty((2, len(starts)), np.int64), np.empty(len(bounds) - 1, np.int64)
+        _place_in_texts(*character_offsets(self.spans), bounds, text_starts, offsets, texts)
+        return Surface(tokens, self.joined, space_after, offsets.T), texts
+
+    def _with_paragraphs(self, units: Bytes) -> Bytes:
+        """Mark the sentences that follow a blank line, unless they open more than a paragraph."""
+        (data, starts, ends), bounds = self.spans, self.words.sentence_starts
+        sentences = np.flatnonzero((units == SENTENCE) & (np.diff(bounds) > 0) & (bounds[:-1] > 0))
+        gap_starts, gap_ends = ends[bounds[sentences] - 1], starts[bounds[sentences]]
+        is_wide = gap_ends - gap_starts > 1  # One byte is no paragraph break.
+        gaps = (column[is_wide].tolist() for column in (sentences, gap_starts, gap_ends))
+        for sentence, start, end in zip(*gaps, strict=True):
+            if PARAGRAPH_BREAK.search(data.data, start, end):
+                units[sentence] = PARAGRAPH
+        return units
 
 
 def character_offsets(spans: Strings) -> tuple[Offsets, Offsets]:
-    """Where some spans of a UTF-8 text start and end, counted in characters."""
+    """Where some spans of a UTF-8 text start and end, counted in characters. They are in order."""
     data, starts, ends = spans
     inner_bytes = (data & 0xC0 == 0x80).nonzero()[0]
     if len(inner_bytes):
-        starts = starts - inner_bytes.searchsorted(starts)
-        ends = ends - inner_bytes.searchsorted(ends)
+        return _in_characters(starts, inner_bytes), _in_characters(ends, inner_bytes)
     return starts, ends
+
+
+@kernel
+def _in_characters(offsets: Offsets, inner_bytes: Offsets) -> Offsets:
+    """Take from each offset the number of bytes before it that start no character."""
+    characters, passed = np.empty(len(offsets), np.int64), 0
+    for index in range(len(offsets)):
+        while passed < len(inner_bytes) and inner_bytes[passed] < offsets[index]:
+            passed += 1
+        characters[index] = offsets[index] - passed
+    return characters
+
+
+@kernel
+def _place_in_texts(
+    starts: Offsets,
+    ends: Offsets,
+    sentence_starts: Offsets,
+    text_starts: Offsets,
+    offsets: Offsets,
+    texts: Offsets,
+) -> None:
+    """Find the text of each sentence, and count its words' offsets from the start of that."""
+    text, last_text = 0, len(text_starts) - 2
+    for sentence in range(len(texts)):
+        first, end = sentence_starts[sentence], sentence_starts[sentence + 1]
+        while first < end and text < last_text and starts[first] >= text_starts[text + 1]:
+            text += 1
+        texts[sentence], origin = text, text_starts[text]
+        for word in range(np.uint64(first), np.uint64(end)):
+            offsets[0, word], offsets[1, word] = starts[word] - origin, ends[word] - origin

@@ -147,6 +147,20 @@ def test_a_bag_needs_no_cluster(hmm):
     assert tagged.compute(scheduler="threads") == hmm.tag_many(WORDS)
 
 
+def test_a_data_frame_gains_the_words_of_its_texts(client, hmm):
+    pandas, frames = pytest.importorskip("pandas"), pytest.importorskip("dask.dataframe")
+    table = pandas.DataFrame({"text": ["The dog runs.", None, "", "Hi"], "n": 1.5}, [3, 5, 8, 9])
+    frame = frames.from_pandas(table, npartitions=3)
+    result = engine.annotate(frame, "text", hmm).compute()
+    assert (result.index.tolist(), result["n"].tolist()) == ([3, 5, 8, 9], [1.5] * 4)
+    assert result["words"].tolist() == [["The", "dog", "runs", "."], [], [], ["Hi"]]
+    assert result["upos"].tolist() == hmm.tag_many(result["words"].tolist())
+    with pytest.raises(OptionError, match="no column 'body'; choose from 'text', 'n'"):
+        engine.annotate(frame, "body", hmm)
+    with pytest.raises(OptionError, match="'words' already"):
+        engine.annotate(frame.assign(words=0), "text", hmm)
+
+
 def test_wrong_arguments(client, hmm):
     with pytest.raises(OptionError, match="crf is not made of counts"):
         engine.train("crf", bags.from_sequence(list(CORPUS)))

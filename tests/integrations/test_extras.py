@@ -18,7 +18,7 @@ def test_postag_loads_no_extra():
     loaded = modules_after(
         "import postag; postag.integrations; postag.HMMTagger; import postag.cli"
     )
-    assert not loaded & {"dask", "distributed", "spacy", "nltk", "pandas"}
+    assert not loaded & {"dask", "distributed", "spacy", "nltk", "pandas", "pyarrow"}
 
 
 def test_a_spacy_pipeline_without_the_component_loads_no_numba():

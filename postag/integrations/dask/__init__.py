@@ -8,6 +8,8 @@ if not (find_spec("dask") and find_spec("distributed")):
     raise MissingExtraError.of("dask")
 
 from postag.integrations.dask.bags import cooccurrences, tag, train
-from postag.integrations.dask.files import FolderReport, tag_files
+from postag.integrations.dask.files import tag_files
+from postag.integrations.dask.frames import annotate
+from postag.pipeline.folder_job import FolderReport
 
-__all__ = ["FolderReport", "cooccurrences", "tag", "tag_files", "train"]
+__all__ = ["FolderReport", "annotate", "cooccurrences", "tag", "tag_files", "train"]

@@ -1,41 +1,29 @@
 # mypy: disable-error-code="import-not-found, no-untyped-call"
 """Tagging many files into a folder, one task a file. Text never passes through the scheduler."""
 
-import os
-from contextlib import nullcontext, suppress
+from collections.abc import Iterator
+from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import dask.config
-from dask.base import tokenize
 from distributed import Client, KilledWorker, as_completed
 
-from postag.errors import ModelFileError, OptionError, PostagError
+from postag.errors import OptionError, PostagError
 from postag.files import FilePath
-from postag.formats.base import formats
+from postag.formats.folder import Item
 from postag.formats.reading import Reader
 from postag.formats.sources import Paths
-from postag.frozen import arguments_of
-from postag.integrations.dask.folder import Folder, Item
 from postag.integrations.dask.shipping import packed, unpacked
-from postag.progress import progress
-from postag.storage import saved_bytes
+from postag.pipeline.folder_job import FolderJob, FolderReport
+from postag.pipeline.records import RecordTagging
 from postag.taggers.base import Tagger
 from postag.taggers.streaming import Tagging
 
 
-class FolderReport(NamedTuple):
-    """How many files were tagged now, and how many had been finished before."""
-
-    tagged: int
-    skipped: int
-
-    def __str__(self) -> str:
-        return f"files tagged: {self.tagged:,}; finished before: {self.skipped:,}"
-
-
 def tag_files(
-    tagger: Tagger | Tagging,
+    tagger: Tagger | Tagging | RecordTagging,
     paths: Paths,
     folder: FilePath,
     scheduler: Client | str,
@@ -49,52 +37,35 @@ def tag_files(
     The cluster must see the files and the folder at the same paths. A file that fails stops no
     other: its error is raised at the end. `workers` is the number of threads for one file.
     """
-    tagging = tagger if isinstance(tagger, Tagging) else Tagging(tagger)
-    options = {"reader": reader or Reader(), "to": to}
-    if to is not None:
-        formats[to]  # An unknown name is refused once, and not for each file.
-    results = Folder(folder, [paths] if isinstance(paths, str | os.PathLike) else list(paths), to)
+    job = FolderJob(tagger, reader or Reader(), to, workers)
+    results = job.results(paths, folder)
     with _connected(scheduler) as client:
-        left = results.start(_fingerprint(tagging, options))
-        errors = _run(client, (tagging, {**options, "workers": workers}), left, results)
-    results.sweep()
-    if len(errors) > 1:
-        counts = f"{len(errors):,} of {len(results):,} files failed"
-        raise PostagError(f"{counts}, the first with: {errors[0]}") from errors[0]
-    if errors:
-        raise errors[0]
-    return FolderReport(len(left), len(results) - len(left))
+        return job.complete(results, partial(_run, client, job))
 
 
-def _run(client: Any, job: object, items: list[Item], results: Folder) -> list[BaseException]:
-    """Note each file as it is finished, and return the errors in the order of the files."""
-    if not items:
-        return []
+def _run(
+    client: Any, job: FolderJob, items: list[Item]
+) -> Iterator[tuple[Item, BaseException | None]]:
+    """Each file as it is finished, with its error if it failed."""
     # Dask would advise scattering the model, which would then be lost with a worker.
     with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 TB"}):
         shipped = client.compute(packed(job))
     sources, targets = [item.source for item in items], [item.target for item in items]
     futures = client.map(_tag_file, sources, targets, job=shipped, pure=False)
-    item_of, errors = dict(zip(futures, items, strict=True)), {}
-    with progress("Tagging", len(items)) as advance:
-        for future in as_completed(futures, loop=client.loop):
-            item = item_of.pop(future)
-            if future.cancelled():
-                raise PostagError("the cluster dropped the job; run it again to tag the rest")
-            if (error := future.exception()) is None:
-                results.finish(item)
-            elif isinstance(error, KilledWorker):
-                errors[item] = PostagError(f"{item.source}: each worker that took this file died")
-            else:
-                errors[item] = error
-            future.release()  # Or Dask would tag the file again if its worker died later.
-            advance(1)
-    return [errors[item] for item in items if item in errors]
+    item_of = dict(zip(futures, items, strict=True))
+    for future in as_completed(futures, loop=client.loop):
+        item = item_of.pop(future)
+        if future.cancelled():
+            raise PostagError("the cluster dropped the job; run it again to tag the rest")
+        error = future.exception()
+        if isinstance(error, KilledWorker):
+            error = PostagError(f"{item.source}: each worker that took this file died")
+        future.release()  # Or Dask would tag the file again if its worker died later.
+        yield item, error
 
 
 def _tag_file(source: Path, target: Path, job: bytes) -> None:
-    tagging, options = unpacked(job)
-    tagging.files(source, target, **options)
+    unpacked(job).tag_file(source, target)
 
 
 def _connected(scheduler: Client | str) -> Any:
@@ -105,11 +76,3 @@ def _connected(scheduler: Client | str) -> Any:
         return Client(scheduler, set_as_default=False)
     except (OSError, ValueError) as error:
         raise OptionError(f"cannot reach a Dask scheduler at {scheduler!r}: {error}") from error
-
-
-def _fingerprint(tagging: Tagging, options: object) -> str:
-    """The same in every process, as long as the model and the options are."""
-    arguments = arguments_of(tagging)
-    with suppress(ModelFileError):  # A model file has one spelling, which a pickle may not.
-        arguments["tagger"] = saved_bytes(tagging.tagger)
-    return str(tokenize(arguments, options))

@@ -1,18 +1,18 @@
 """A folder of results: where each goes, and which are finished."""
 
-import hashlib
 import os
 import re
 from collections import defaultdict
-from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from postag.errors import InputError, OutputError
 from postag.files import FilePath, check_writable, remove_drafts, replacing
+from postag.fingerprint import fingerprint
 from postag.formats.base import formats
 from postag.formats.detection import named_by_extension
-from postag.formats.sources import COMPRESSIONS, STANDARD_STREAM, expand
+from postag.formats.records import format_named_by
+from postag.formats.sources import COMPRESSIONS, STANDARD_STREAM, Paths, expand
 
 JOURNAL = ".postag-finished"
 """A line for each finished file: a digest of its name, then one of all that it was made from."""
@@ -26,11 +26,15 @@ class Item(NamedTuple):
 
 
 class Folder:
-    """A result is finished if it exists, and came from the file as it is now and the same job."""
+    """A result is finished if the same job wrote it, and neither it nor its input has changed.
 
-    def __init__(self, path: FilePath, inputs: Sequence[FilePath], to: str | None) -> None:
+    `to` is the results' format, and `has_records` says that the files are read as records.
+    """
+
+    def __init__(self, path: FilePath, paths: Paths, to: str | None, has_records: bool) -> None:
+        inputs = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
         if path == STANDARD_STREAM or not inputs or STANDARD_STREAM in inputs:
-            raise OutputError("a cluster tags files into a folder; name the files, and -o FOLDER")
+            raise OutputError("to tag files into a folder, name the files, and -o FOLDER")
         self.path = _absolute(path)
         self._journal = self.path / JOURNAL
         sources = list(dict.fromkeys(map(_absolute, expand(inputs))))
@@ -42,8 +46,8 @@ class Folder:
         self._sources: dict[Path, Path] = {}
         for source in sources:
             if not source.is_file():
-                raise InputError("workers can read only ordinary files", source)
-            name = source.relative_to(root).with_name(_result_name(source, to))
+                raise InputError("only an ordinary file can be tagged into a folder", source)
+            name = source.relative_to(root).with_name(_result_name(source, to, has_records))
             if (self.path / name).resolve() in originals:
                 raise OutputError(f"{self.path / name}: is also the input; name another folder")
             if (other := self._sources.setdefault(name, source)) != source:
@@ -64,9 +68,11 @@ class Folder:
         left = []
         for name, source in self._sources.items():
             status, target = source.stat(), self.path / name
-            stamp = _digest(job, str(source), status.st_size, status.st_mtime_ns)
-            item = Item(source, target, _digest(str(name)), stamp)
-            if not (stamps.get(item.key) == stamp and target.is_file()):
+            state = status.st_size, status.st_mtime_ns, status.st_ctime_ns
+            item = Item(
+                source, target, fingerprint(str(name)), fingerprint([job, str(source), state])
+            )
+            if stamps.get(item.key) != _stamp_with_result(item):
                 check_writable(target)
                 stamps.pop(item.key, None)  # The run may die between a new result and its line.
                 left.append(item)
@@ -76,10 +82,10 @@ class Folder:
 
     def finish(self, item: Item) -> None:
         with self._journal.open("a", encoding="ascii") as file:
-            file.write(f"{item.key} {item.stamp}\n")
+            file.write(f"{item.key} {_stamp_with_result(item)}\n")
 
     def sweep(self) -> None:
-        """Remove the drafts of these results that killed workers have left."""
+        """Remove the drafts of these results that killed processes have left."""
         names = defaultdict(list)
         for name in self._sources:
             names[self.path / name.parent].append(name.name)
@@ -90,14 +96,26 @@ class Folder:
         return sorted({self.path / name.parent for name in self._sources})
 
 
-def _result_name(source: Path, to: str | None) -> str:
+def _stamp_with_result(item: Item) -> str:
+    """What the journal says of a result that is as it was written."""
+    try:
+        status = item.target.stat()
+    except OSError:
+        return os.urandom(16).hex()  # A result that is missing matches no line.
+    return fingerprint([item.stamp, status.st_size, status.st_mtime_ns])
+
+
+def _result_name(source: Path, to: str | None, has_records: bool) -> str:
     """The file's own name, unless its extension would name the wrong format."""
-    own = named_by_extension(source)
-    if to == own or (to is None and own and "tags" in formats[own].holds):
+    own = format_named_by(source) if has_records else named_by_extension(source)
+    keeps_format = has_records or (own is not None and "tags" in formats[own].holds)
+    if to == own or (to is None and keeps_format):
         return source.name
     compression = source.suffix if source.suffix.lower() in COMPRESSIONS else ""
     plain = Path(source.name.removesuffix(compression))
     stem = plain.stem if own or plain.suffix.lower() == ".txt" else plain.name
+    if to == "parquet":  # It has its own compression, and other programs read it behind no other.
+        compression = ""
     return f"{stem}.{to if to and to.isalnum() else 'txt'}{compression}"
 
 
@@ -105,7 +123,3 @@ def _absolute(path: FilePath) -> Path:
     """Workers have their own working folder. A link to a file keeps the name that it was given."""
     given = Path(path)
     return given.resolve() if given.is_dir() else given.parent.resolve() / given.name
-
-
-def _digest(*values: object) -> str:
-    return hashlib.sha256(ascii(values).encode()).hexdigest()[:32]
