@@ -1,4 +1,4 @@
-"""Tag a column of a pandas table.
+"""Tag a column of a pandas table. It needs pandas and the arrow extra.
 
 python examples/pandas_column.py
 """
@@ -11,13 +11,8 @@ reviews = pd.DataFrame(
     {"text": ["The plot drags. Great music, though!", None, "A warm and funny film.", ""]}
 )
 
-# One row a sentence, with the index of its review. A missing or empty review has none.
-tokenizer = postag.registries.tokenizers["english"]()
-sentences = reviews["text"].dropna().map(tokenizer.tokenize).explode().dropna().to_frame("word")
+# One row a word. `document` is the position of its review, and a missing or empty review has none.
+words = postag.annotate(reviews["text"], layers=["upos"]).to_arrow().to_pandas()
 
-# One call for the whole column is faster than one call a row.
-sentences["tag"] = postag.load("en").tag_many(sentences["word"])
-
-words = sentences.explode(["word", "tag"])
-reviews["adjectives"] = words[words["tag"] == "ADJ"].groupby(level=0)["word"].agg(", ".join)
+reviews["adjectives"] = words[words["upos"] == "ADJ"].groupby("document")["text"].agg(", ".join)
 print(reviews.fillna(""))

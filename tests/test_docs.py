@@ -16,7 +16,8 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 NEEDS = {
     "from-nltk.md": ["nltk"],
-    "integrations.md": ["distributed", "pandas", "spacy"],
+    "integrations.md": ["distributed", "pandas", "pyarrow", "spacy"],
+    "records.md": ["pyarrow"],
 }
 """The optional modules that a page's examples import."""
 

@@ -10,7 +10,6 @@ import click
 from postag.cli import options, splitting
 from postag.cli.printing import say
 from postag.cli.reading import with_reader
-from postag.errors import OptionError
 
 if TYPE_CHECKING:
     from postag.formats import Reader
@@ -87,8 +86,6 @@ def command(
     from postag.taggers.layered import tokenizer_of
     from postag.taggers.streaming import Tagging
 
-    if text_field is None and (to == "parquet" or any(map(_is_parquet, [*files, output]))):
-        raise OptionError("Parquet holds records; name the field of their texts with --text-field")
     into_folder = scheduler is not None or _names_folder(output, files)
     if output != "-" and not into_folder:
         check_writable(output, filter(None, [model, lexicon, abbreviations]))
@@ -135,7 +132,3 @@ def _names_folder(output: str, files: tuple[str, ...]) -> bool:
     if output == "-" or path.exists():
         return output != "-" and path.is_dir()
     return output.endswith(("/", os.sep)) or (not path.suffix and any(map(os.path.isdir, files)))
-
-
-def _is_parquet(path: str) -> bool:
-    return Path(path).suffix.lower() == ".parquet" and not Path(path).is_dir()

@@ -198,6 +198,7 @@ formats: Registry[Format] = Registry(
             "xlsx": "xlsx:Xlsx",
             "vertical": "vertical:Vertical",
             "jsonl": "json_lines:JsonLines",
+            "parquet": "parquet:Parquet",
             "trees": "trees:Trees",
         }.items()
     },

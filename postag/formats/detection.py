@@ -30,7 +30,7 @@ _OTHER_EXTENSIONS = {
     **dict.fromkeys(["vrt", "vert"], "vertical"),
     **{"ndjson": "jsonl", "tab": "tsv", "conll09": "conll2009"},
 }
-_FOREIGN_EXTENSIONS = re.compile(r"xls|docx?|od[st]|json|xml|html?|pdf|parquet|zip")
+_FOREIGN_EXTENSIONS = re.compile(r"xls|docx?|od[st]|json|xml|html?|pdf|zip")
 _CONLLU_COMMENT = re.compile(r"# ?(?:(?:sent_id|text) ?=|newdoc\b|newpar\b)")
 _USUAL_COLUMNS = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC"
 _JSON_LINE = re.compile(r'\s*(\{\s*"[^"]*"\s*:.*\}|\[(\[?".*"\]?)?\])\s*')

@@ -11,7 +11,6 @@ from postag.files import FilePath, check_writable, remove_drafts, replacing
 from postag.fingerprint import fingerprint
 from postag.formats.base import formats
 from postag.formats.detection import named_by_extension
-from postag.formats.records import format_named_by
 from postag.formats.sources import COMPRESSIONS, STANDARD_STREAM, Paths, expand
 
 JOURNAL = ".postag-finished"
@@ -107,7 +106,7 @@ def _stamp_with_result(item: Item) -> str:
 
 def _result_name(source: Path, to: str | None, has_records: bool) -> str:
     """The file's own name, unless its extension would name the wrong format."""
-    own = format_named_by(source) if has_records else named_by_extension(source)
+    own = named_by_extension(source)
     keeps_format = has_records or (own is not None and "tags" in formats[own].holds)
     if to == own or (to is None and keeps_format):
         return source.name

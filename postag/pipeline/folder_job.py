@@ -13,7 +13,6 @@ from postag.fingerprint import fingerprint
 from postag.formats.base import formats
 from postag.formats.folder import Folder, Item
 from postag.formats.reading import Reader
-from postag.formats.records import RECORD_FORMATS
 from postag.formats.sources import Paths
 from postag.pipeline.records import RecordTagging
 from postag.progress import progress
@@ -48,7 +47,7 @@ class FolderJob:
     workers: int = 1
 
     def __attrs_post_init__(self) -> None:
-        if self.to is not None and not (self._has_records and self.to in RECORD_FORMATS):
+        if self.to is not None:
             formats[self.to]  # An unknown name is refused once, and not for each file.
 
     def run(self, paths: Paths, folder: FilePath) -> FolderReport:
@@ -60,7 +59,7 @@ class FolderJob:
 
     def results(self, paths: Paths, folder: FilePath) -> Folder:
         """Where each result goes. One that would replace an input or another is refused."""
-        return Folder(folder, paths, self.to, self._has_records)
+        return Folder(folder, paths, self.to, isinstance(self.tagging, RecordTagging))
 
     def complete(self, results: Folder, work: Callable[[list[Item]], Outcomes]) -> FolderReport:
         """`run`, for any `work` that calls `tag_file` on each file that is left."""
@@ -84,10 +83,6 @@ class FolderJob:
 
     def tag_file(self, source: Path, target: Path) -> None:
         self.tagging.files(source, target, reader=self.reader, to=self.to, workers=self.workers)
-
-    @property
-    def _has_records(self) -> bool:
-        return isinstance(self.tagging, RecordTagging)
 
     def _one_by_one(self, items: list[Item]) -> Iterator[tuple[Item, PostagError | None]]:
         for item in items:

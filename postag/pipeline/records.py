@@ -16,7 +16,7 @@ from postag.files import FilePath, temporary
 from postag.formats.base import Format, Write
 from postag.formats.detection import named_for_output
 from postag.formats.reading import Reader
-from postag.formats.records import RECORD_FORMATS, format_named_by, record_class, record_format_of
+from postag.formats.records import RECORD_FORMATS, record_class, record_format_of
 from postag.formats.records.added import AddedFields
 from postag.formats.records.base import RecordFile, Records
 from postag.formats.rewriting import for_a_terminal
@@ -69,7 +69,7 @@ class RecordTagging:
         """
         reader, names = reader or Reader(), expand(paths)
         formats = [record_format_of(name, reader.format) for name in names]
-        to = to or format_named_by(output) or named_for_output(output) or formats[0]
+        to = to or named_for_output(output) or formats[0]
         tokenizer = reader.tokenizer or tokenizer_of(self.tagging.tagger)
         annotator = Annotator(tokenizer, self.tagging.with_layers)
 
@@ -140,6 +140,7 @@ class RecordTagging:
                 left_out |= {n: None for n in records.names if n not in (id_field, self.text_field)}
                 values = enumerate(records.values(id_field), n_records + 1)
                 ids = tuple(value or str(number) for number, value in values)
+                _refuse_half_characters(records, corpus)
                 own = attrs.evolve(writer, n_written=n_sentences)
                 write(as_bytes(own.write(_with_ids(corpus, ids)), own))
                 n_sentences += int(np.count_nonzero(corpus.batch.lengths))
@@ -167,6 +168,18 @@ def _counted(
     for size, piece in pieces:
         advance(size)
         yield piece
+
+
+def _refuse_half_characters(records: Records, corpus: Corpus) -> None:
+    """A JSON escape can stand for half of a UTF-16 pair, which UTF-8 cannot hold."""
+    data, _, ends = corpus.batch.written.packed()
+    try:
+        data.tobytes().decode()
+    except UnicodeDecodeError as error:
+        word = ends.searchsorted(error.start)
+        sentence = corpus.batch.sentence_starts.searchsorted(word, "right") - 1
+        cause = "a \\u escape in its text is half of a character; write jsonl"
+        raise records.error(cause, int(corpus.outline.documents[sentence])) from None
 
 
 def _with_ids(corpus: Corpus, ids: tuple[str, ...]) -> Corpus:

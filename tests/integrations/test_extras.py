@@ -41,6 +41,7 @@ def test_a_missing_extra_is_named(extra, monkeypatch):
 
 def test_the_pandas_example(capsys):
     pytest.importorskip("pandas")
+    pytest.importorskip("pyarrow")
     example = Path(__file__).parents[2] / "examples" / "pandas_column.py"
     reviews = runpy.run_path(str(example))["reviews"]
     assert reviews["adjectives"].fillna("").tolist() == ["Great", "", "warm, funny", ""]

@@ -179,6 +179,19 @@ def test_ids_reach_conllu(validate):
     assert validate(Path("out.conllu")) == ""
 
 
+def test_half_a_character_is_kept_in_json_and_refused_elsewhere():
+    lines = '{"text": "Hi"}\n{"text": "Go \\ud83d"}'
+    assert '["Go","\\ud83d"]' in run("--format jsonl --text-field text", lines).stdout
+    result = run("--format jsonl --text-field text --to conllu", lines, code=1)
+    assert "standard input:2: a \\u escape" in result.stderr
+
+
+def test_parquet_through_pipes(pa):
+    data = run("--format jsonl --text-field text --to parquet", '{"text": "Hi"}').stdout_bytes
+    line = run("--format parquet --text-field text --to jsonl --prefix x", data).stdout
+    assert json.loads(line)["words"] == json.loads(line)["xwords"] == ["Hi"]
+
+
 def test_a_sheet_stays_as_it_was_saved():
     Path("in.csv").write_bytes(b'\xef\xbb\xbfSurvey;\r\n\r\n"No"; Text\r\n1,5;=Hi\r\n2\r\n3;;;\r\n')
     run("in.csv --text-field text -o out.csv")

@@ -32,17 +32,12 @@ def record_class(name: str) -> type[RecordFile]:
     return found
 
 
-def format_named_by(path: FilePath) -> str | None:
-    """The format that an extension names, which may be Parquet."""
-    return "parquet" if extension_of(path) in ("parquet", "pq") else named_by_extension(path)
-
-
 def record_format_of(path: FilePath, format: str | None) -> str:
     """The format of an input, which is `format` or else what its extension says."""
     choices = ", ".join(RECORD_FORMATS)
     if format is not None and format not in RECORD_FORMATS:
         raise OptionError(f"{format} has no fields for --text-field; choose from {choices}")
-    name = format or ("jsonl" if extension_of(path) == "json" else format_named_by(path))
+    name = format or ("jsonl" if extension_of(path) == "json" else named_by_extension(path))
     if name is None or name not in RECORD_FORMATS:
         raise InputError(f"--text-field needs records; give --format one of {choices}", shown(path))
     return name

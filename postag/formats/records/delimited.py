@@ -204,7 +204,7 @@ class DelimitedFile(RecordFile):
                 cause = f"the header has {width} columns, but this row has {len(cells)}"
                 raise InputError(f"{cause}; quote a cell that holds {delimiter!r}", self.name, line)
             text = "\n".join(self.lines.take(size))
-            if text or width == 1:  # With one column, an empty line is an empty text.
+            if text.strip(" ") or width == 1:  # With one column, an empty line is an empty text.
                 rows.append(Row(line, cells, text))
             line += size
             if rows and (len(rows) >= ROWS_AT_ONCE or not self.lines.waiting):

@@ -152,7 +152,8 @@ class _ParquetWriter(RecordWriter[pa.Table]):
         if workers > 1:  # Another thread gathers the next group, or the workers would have to wait.
             groups = (group for arrived in arrivals(groups, 1) for group in arrived)
         sink = io.BufferedWriter(_Sink(write), _READ_BYTES)
-        with sink, pq.ParquetWriter(sink, self._schema) as file:
+        # No reader skips rows by the least and greatest item of a list, which take time to find.
+        with sink, pq.ParquetWriter(sink, self._schema, write_statistics=self._kept.names) as file:
             for group in groups:
                 file.write_table(group, row_group_size=len(group))
 
