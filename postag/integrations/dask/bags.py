@@ -44,7 +44,7 @@ def train(name: str, bag: Bag, **options: Any) -> Tagger:
     check_tagset(merged[0].words.tagset, len(merged[0].words.vocabulary))
     if issubclass(tagger_class, HMMTagger):
         return tagger_class.train(merged[0], **options)
-    return tagger_class(merged[0].words)
+    return tagger_class(merged[0].words.folded())
 
 
 def cooccurrences(
