@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from postag.arrays import Ids, require, starts_of
+from postag.collector import collector_paused
 from postag.errors import InputError, InputTypeError, OptionError
 from postag.text.batch import Batch, names_of
 from postag.text.layer import NO_VALUE, Column, Layer, concatenate_columns, decoded
@@ -269,9 +270,12 @@ class Corpus:
         starts, ends = np.where(offsets == NO_OFFSET, None, offsets).T.tolist()  # type: ignore[call-overload]
         values = [self.layer(name).tolist() for name in self.layers]
         rows = zip(self.batch.written.tolist(), starts, ends, *values, strict=True)
-        words = [Word(*row[:3], dict(zip(self.layers, row[3:], strict=True))) for row in rows]  # type: ignore[call-arg]
+        names = self.layers
+        with collector_paused():
+            words = [Word(*row[:3], dict(zip(names, row[3:], strict=True))) for row in rows]  # type: ignore[call-arg]
+            sentences = self.batch.split(words)
         documents: list[list[list[Word]]] = [[] for _ in self.outline.document_ids]
-        for number, sentence in zip(self.outline.documents, self.batch.split(words), strict=True):
+        for number, sentence in zip(self.outline.documents.tolist(), sentences, strict=True):
             documents[number].append(sentence)
         return documents
 
