@@ -18,7 +18,7 @@ def test_postag_loads_no_extra():
     loaded = modules_after(
         "import postag; postag.integrations; postag.HMMTagger; import postag.cli"
     )
-    assert not loaded & {"dask", "distributed", "spacy", "nltk", "pandas"}
+    assert not loaded & {"dask", "distributed", "spacy", "nltk", "pandas", "pyarrow"}
 
 
 def test_a_spacy_pipeline_without_the_component_loads_no_numba():
@@ -41,6 +41,7 @@ def test_a_missing_extra_is_named(extra, monkeypatch):
 
 def test_the_pandas_example(capsys):
     pytest.importorskip("pandas")
+    pytest.importorskip("pyarrow")
     example = Path(__file__).parents[2] / "examples" / "pandas_column.py"
     reviews = runpy.run_path(str(example))["reviews"]
     assert reviews["adjectives"].fillna("").tolist() == ["Great", "", "warm, funny", ""]
