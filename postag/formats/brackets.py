@@ -10,19 +10,29 @@ these and at the end of a word, so the Treebank's `1\/2` is unchanged.
 
 import re
 from collections.abc import Callable, Iterator
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
-import attrs
+import numpy as np
 
+from postag._jit import helper, kernel
+from postag.arrays import Bytes, Offsets
 from postag.errors import InputError, OutputError
+from postag.formats.base import WHITE_SPACE
 from postag.formats.chunk import HEAD_SIZE
+from postag.formats.distinct import has_any, rewritten
+from postag.text.strings import Strings, encode
 from postag.text.tagsets import are_lemmas
 
 Node = TypeVar("Node")
 
 ROOT_LABEL = "TOP"
 
-_ITEM = re.compile(r"[()\n]|(?:[^\s()\\]+|\\[\\()]?)+", re.ASCII)
+# The roles of the items of a tree. `END` is the bracket that closes a whole tree.
+OPEN, LABEL, WORD, LEMMA, CLOSE, END = range(6)
+
+_SOUND, _OUTSIDE, _NO_WORD, _NO_LABEL, _UNCLOSED = range(5)
+_LEFT, _RIGHT, _BACKSLASH, _LINE_END, _BLANK, _TAB, _RETURN = b"()\\\n \t\r"
+
 _LEAF = re.compile(r"\([^\s()]+\s+([^\s()]+)\s*([^\s()]*)\)")
 _NAMES = {"(": "-LRB-", ")": "-RRB-"}
 _BRACKETS = {name: bracket for bracket, name in _NAMES.items()}
@@ -35,90 +45,71 @@ _TO_UNESCAPE = re.compile(r"(?<!\\)((?:\\\\)*+)(?:\\([()]|-(?=[LR]RB))|(-[LR]RB-
 _SPACE = re.compile(r"\s", re.ASCII)
 
 
-class Leaf(NamedTuple):
-    """A word, whose tag is the label of its own bracket. `text[start:end]` has all three."""
+class Items(NamedTuple):
+    """The brackets, labels and words of some trees as they are written, with roles and lines."""
 
-    word: str
-    line: int
-    start: int
-    end: int
-    tag: str = ""
-    lemma: str = ""
+    texts: Strings
+    roles: Offsets
+    lines: Offsets
 
+    @classmethod
+    def of(
+        cls, text: bytes, path: str | None = None, line: int = 1, with_lemmas: bool = False
+    ) -> "Items":
+        """`text` starts on the line `line`. `with_lemmas`, `(N dogs dog)` is one word."""
+        data = np.frombuffer(text, np.uint8)
+        starts, ends, roles, lines = (np.empty(len(data), np.int64) for _ in range(4))
+        size = _split(Strings(data, starts, ends), roles, lines, line)
+        items = cls(Strings(data, starts[:size], ends[:size]), roles[:size], lines[:size])
+        fault, item, root = _find_roles(items.roles, with_lemmas)
+        if fault != _SOUND:
+            raise InputError(items._cause(fault, item), path, int(lines[root]))
+        return items
 
-@attrs.frozen
-class Scanned(Generic[Node]):
-    root: Node
-    line: int
-    leaves: list[Leaf]
-    end: int
-
-
-@attrs.define
-class _Open(Generic[Node]):
-    line: int
-    label: str = ""
-    label_start: int = 0
-    children: list[Node | str] = attrs.Factory(list)
+    def _cause(self, fault: int, item: int) -> str:
+        text = self.texts.at(item)
+        if fault == _OUTSIDE:
+            return "this ) closes no bracket" if text == ")" else f"{text[:40]!r} is outside a tree"
+        if fault == _NO_WORD:
+            label = unescape(text) if self.roles[item] == LABEL else ""
+            return f"({label[:40]}) holds no word; in a word, write -LRB- and -RRB-"
+        where = f"the bracket without a label on line {self.lines[item]}"
+        where = "the end" if fault == _UNCLOSED else where
+        return f"the brackets are unbalanced: this tree is still open at {where}"
 
 
 def scan_trees(
     text: str,
     build: Callable[[str, list[Node | str]], Node],
     path: str | None = None,
-    line: int = 1,
     with_lemmas: bool = False,
-) -> Iterator[Scanned[Node]]:
-    """Each tree of `text`, whose first line has the number `line`.
+) -> Iterator[Node]:
+    """Each tree of `text`, without any lemmas.
 
     `build(label, children)` makes a node from the bottom up; a child is a node or a word. A root
-    without a label, as in `( (S ...))`, is one `TOP`. `with_lemmas`, `(N dogs dog)` is one word.
+    without a label, as in `( (S ...))`, is one `TOP`.
     """
-    stack: list[_Open[Node]] = []
-    leaves: list[Leaf] = []
-    last: tuple[str, Node] | None = None  # The bracket just closed.
-    for match in _ITEM.finditer(text):
-        item = match[0]
-        if item == "\n":
-            line += 1
-        elif item == "(":
-            stack.append(_Open(line))
-        elif not stack:
-            cause = (
-                "this ) closes no bracket" if item == ")" else f"{item[:40]!r} is outside a tree"
-            )
-            raise InputError(cause, path, line)
-        elif item != ")":
-            top = stack[-1]
-            if top.label or top.children:
-                word = unescape(item)
-                top.children.append(word)
-                leaves.append(Leaf(word, line, *match.span()))
+    items = Items.of(encode(text), path, with_lemmas=with_lemmas)
+    labels: list[str] = []
+    children: list[list[Node | str]] = []  # Those of each open bracket.
+    last = ""  # The label of the bracket just closed.
+    for role, item in zip(items.roles.tolist(), items.texts.tolist(), strict=True):
+        if role == OPEN:
+            labels.append("")
+            children.append([])
+        elif role == LABEL:
+            labels[-1] = unescape(item)
+        elif role == WORD:
+            children[-1].append(unescape(item))
+        elif role != LEMMA:
+            label, nodes = labels.pop(), children.pop()
+            if label or len(nodes) > 1 or last != ROOT_LABEL:
+                node = build(label or ROOT_LABEL, nodes)
+            last = label
+            if role == END:
+                yield node
             else:
-                top.label, top.label_start = unescape(item), match.start()
-            last = None
-        else:
-            top = stack.pop()
-            if not top.children:
-                cause = f"({top.label[:40]}) holds no word; in a word, write -LRB- and -RRB-"
-                raise InputError(cause, path, line)
-            if stack and not top.label:
-                raise InputError(_unclosed(top.line), path, stack[0].line)
-            if with_lemmas and list(map(type, top.children)) == [str, str]:
-                lemma, _ = leaves.pop(), top.children.pop()
-                leaves[-1] = leaves[-1]._replace(end=lemma.end, lemma=lemma.word)
-            alone = len(top.children) == 1
-            if alone and last is None:
-                leaves[-1] = leaves[-1]._replace(start=top.label_start, tag=top.label)
-            if top.label or not (alone and last and last[0] == ROOT_LABEL):
-                last = top.label, build(top.label or ROOT_LABEL, top.children)
-            if stack:
-                stack[-1].children.append(last[1])
-            else:
-                yield Scanned(last[1], top.line, leaves, match.end())
-                leaves = []
-    if stack:
-        raise InputError(_unclosed(None), path, stack[0].line)
+                children[-1].append(node)
 
 
 def has_lemmas(text: str) -> bool:
@@ -148,12 +139,91 @@ def unescape(item: str) -> str:
     )
 
 
+def escaped(words: Strings) -> Strings:
+    """`escape` for a column, in which an empty string stays as it is."""
+    return rewritten(words, has_any(words, f"()\\-{WHITE_SPACE}"), escape)
+
+
+def unescaped(items: Strings) -> Strings:
+    return rewritten(items, has_any(items, "\\-"), unescape)
+
+
 def as_in_treebank(word: str) -> str:
     """The word as it is read from a treebank, which does not tell a bracket from its name."""
     plain = _NAME.sub(lambda found: _BRACKETS[found[0]], word)
     return _NAMES.get(plain, plain)
 
 
-def _unclosed(next_root: int | None) -> str:
-    where = "the end" if next_root is None else f"the bracket without a label on line {next_root}"
-    return f"the brackets are unbalanced: this tree is still open at {where}"
+@kernel
+def end_of_trees(data: Bytes) -> int:
+    """The byte after the last line end that is inside no brackets, or 0."""
+    end = depth = position = 0
+    while position < len(data):
+        byte = data[np.uint64(position)]
+        depth += int(byte == _LEFT) - int(byte == _RIGHT)
+        position += _width(data, position)
+        end = position if (byte == _LINE_END) & (depth <= 0) else end
+    return end
+
+
+@kernel
+def _split(items: Strings, roles: Offsets, lines: Offsets, line: int) -> int:
+    """Fill in the items, each as `OPEN`, `CLOSE` or `WORD`, and count them."""
+    data, starts, ends = items
+    size = position = 0
+    while position < len(data):
+        start, byte = position, data[np.uint64(position)]
+        if _is_space(byte):
+            position, line = position + 1, line + int(byte == _LINE_END)
+            continue
+        while position < len(data) and not _ends_word(data[np.uint64(position)]):
+            position += _width(data, position)
+        roles[size] = WORD if position > start else OPEN if byte == _LEFT else CLOSE
+        position = max(position, start + 1)
+        starts[size], ends[size], lines[size] = start, position, line
+        size += 1
+    return size
+
+
+@kernel
+def _find_roles(roles: Offsets, with_lemmas: bool) -> tuple[int, int, int]:
+    """Mark labels, lemmas and ends. Return the fault, its item, and the item to blame for it."""
+    stack, depth = np.empty(len(roles), np.int64), 0
+    for item in range(len(roles)):
+        if roles[item] == OPEN:
+            stack[depth] = item
+            depth += 1
+        elif depth == 0:
+            return _OUTSIDE, item, item
+        elif roles[item] == WORD:
+            roles[item] = LABEL if roles[item - 1] == OPEN else WORD
+        else:
+            depth -= 1
+            first = stack[depth]
+            if roles[item - 1] <= LABEL:
+                return _NO_WORD, item - 1, item
+            if depth > 0 and roles[first + 1] != LABEL:
+                return _NO_LABEL, first, stack[0]
+            # Three items that end with a word can only be a label and two words.
+            if with_lemmas and item == first + 4 and roles[item - 1] == WORD:
+                roles[item - 1] = LEMMA
+            roles[item] = CLOSE if depth > 0 else END
+    return (_UNCLOSED, stack[0], stack[0]) if depth > 0 else (_SOUND, 0, 0)
+
+
+@helper
+def _width(data: Bytes, position: int) -> int:
+    """Two bytes for a backslash with the bracket or backslash that it escapes, and else one."""
+    if data[np.uint64(position)] != _BACKSLASH or position + 1 == len(data):
+        return 1
+    return 2 if data[position + 1] in (_LEFT, _RIGHT, _BACKSLASH) else 1
+
+
+@helper
+def _is_space(byte: int) -> bool:
+    return (byte == _BLANK) | ((byte >= _TAB) & (byte <= _RETURN))
+
+
+@helper
+def _ends_word(byte: int) -> bool:
+    return _is_space(byte) | (byte == _LEFT) | (byte == _RIGHT)

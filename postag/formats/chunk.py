@@ -47,6 +47,11 @@ class Chunk(NamedTuple):
         """Each line with its number, and without its end."""
         return enumerate(self.text.removesuffix("\n").split("\n") if self.data else [], self.line)
 
+    def line_texts(self) -> Strings:
+        """Each line without its end."""
+        ends = np.flatnonzero(self.ended().array == ord("\n"))
+        return Strings(self.array, np.append(0, ends + 1)[:-1], ends)
+
     def head(self) -> "Chunk":
         """The first lines, up to the end of the one that passes `HEAD_SIZE` bytes of text."""
         start = len(self.data) - len(self.data.lstrip())

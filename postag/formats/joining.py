@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from postag._jit import eight_bytes, helper, kernel
-from postag.arrays import Bytes, Offsets, starts_of
+from postag.arrays import Bytes, Mask, Offsets, read_only, starts_of
 from postag.text.layer import NO_VALUE, Cells, Column
 from postag.text.strings import Strings
 
@@ -19,9 +19,16 @@ def join_words(
 
     `after` has the text that ends each sentence, in the place of its last word's last separator.
     """
+    return join_sentences(columns, sentence_starts, after).data.tobytes()
+
+
+def join_sentences(
+    columns: Sequence[tuple[Strings, str]], sentence_starts: Offsets, after: Strings | str
+) -> Strings:
+    """`join_words`, with a string for each sentence."""
     columns = list(_merged(columns))
     if isinstance(after, str):
-        after = Strings.of([after]).take(np.zeros(len(sentence_starts) - 1, np.int64))
+        after = where(np.ones(len(sentence_starts) - 1, np.bool_), after)
     buffers = {id(strings.data): strings.data for strings, _ in [*columns, (after, "")]}
     shifts = dict(zip(buffers, starts_of(list(map(len, buffers.values()))), strict=False))
     source = np.concatenate([*buffers.values(), np.zeros(_STEP, np.uint8)])
@@ -30,7 +37,18 @@ def join_words(
     layout = np.array([(shifts[id(s.data)], len(mark), ord(mark or "\0")) for s, mark in columns])
     shift = shifts[id(after.data)]
     tails = np.stack([after.starts + shift, after.ends + shift])
-    return _join(source, starts, ends, layout, np.array(sentence_starts), tails).tobytes()
+    data, cuts = _join(source, starts, ends, layout, np.array(sentence_starts), tails)
+    return Strings(read_only(data), cuts[:-1], cuts[1:])
+
+
+def where(chosen: Mask, text: str, otherwise: str = "") -> Strings:
+    """A column with `text` in the `chosen` places."""
+    return Strings.of([otherwise, text]).take(chosen)
+
+
+def only(strings: Strings, chosen: Mask) -> Strings:
+    """The strings in the `chosen` places, and empty ones in the others."""
+    return strings._replace(ends=np.where(chosen, strings.ends, strings.starts))
 
 
 def spelled(column: Column) -> Strings:
@@ -57,7 +75,7 @@ def _merged(columns: Sequence[tuple[Strings, str]]) -> Iterator[tuple[Strings, s
 @kernel
 def _join(
     source: Bytes, starts: Offsets, ends: Offsets, layout: Offsets, bounds: Offsets, tails: Offsets
-) -> Bytes:
+) -> tuple[Bytes, Offsets]:
     """A row of `layout` is a column's shift in `source`, and its separator's size and byte."""
     room = 16 + starts.size
     for column in range(np.uint64(len(layout))):
@@ -65,7 +83,7 @@ def _join(
             room += ends[column, word] - starts[column, word]
     for sentence in range(tails.shape[1]):
         room += tails[1, sentence] - tails[0, sentence]
-    target, size = np.empty(room, np.uint8), 0
+    target, cuts, size = np.empty(room, np.uint8), np.zeros(len(bounds), np.int64), 0
     for sentence in range(tails.shape[1]):
         for word in range(np.uint64(bounds[sentence]), np.uint64(bounds[sentence + 1])):
             for column in range(np.uint64(len(layout))):
@@ -76,7 +94,8 @@ def _join(
         size -= layout[len(layout) - 1, 1] * (bounds[sentence + 1] > bounds[sentence])
         start, end = tails[0, sentence], tails[1, sentence]
         size = _copy(source, start, end - start, target, size)
-    return target[:size]
+        cuts[sentence + 1] = size
+    return target[:size], cuts
 
 
 @helper

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from postag.arrays import Mask
+from postag.formats.distinct import has_only, matching
+from postag.text.strings import Strings
 
 MARKUP = (
     r"""<(?!(?i:unk)>)(?:/?[^\W\d][\w:.-]*(?:[ /](?:"[^\t\n"]*"|[^\t\n<>])*+)?|[?!][^\t\n]*)>"""
@@ -15,18 +17,17 @@ is_markup = re.compile(rf"[ \t]*{MARKUP}[ \t]*").fullmatch
 # A file with blank lines has them between paragraphs if this many sentences come before the first.
 SENTENCES_A_PARAGRAPH = 5
 
-_is_stop = re.compile("[.!?。！？؟۔।॥։።]+").fullmatch
+_STOPS = ".!?。！？؟۔।॥։።"
+_is_stop = re.compile(f"[{_STOPS}]+").fullmatch
 _CLOSERS = frozenset([*")]}”»’」』）", "''", "-RRB-"])
 
 
-def starts_after_stops(words: Sequence[str]) -> Mask:
+def starts_after_stops(words: Strings) -> Mask:
     """Whether each word is the first after final punctuation and the brackets that follow it."""
-    starts, has_ended = np.zeros(len(words), np.bool_), False
-    for index, word in enumerate(words):
-        if _is_stop(word):
-            has_ended = True
-        elif has_ended and word not in _CLOSERS:
-            starts[index], has_ended = True, False
+    is_closer = matching(words, has_only(words, "".join(_CLOSERS)), _CLOSERS.__contains__)
+    places, starts = np.flatnonzero(~is_closer), np.zeros(words.size, np.bool_)
+    is_stop = matching(words, has_only(words, _STOPS), _is_stop)[places]
+    starts[places[1:]] = is_stop[:-1] & ~is_stop[1:]
     return starts
 
 
@@ -35,5 +36,5 @@ def ends_at_stops(words: Sequence[str], is_closed: bool) -> bool:
 
     `is_closed` says that there is such a line, or another mark that ends a sentence.
     """
-    n_sentences = int(starts_after_stops([*words, "end"]).sum())
+    n_sentences = int(starts_after_stops(Strings.of([*words, "end"])).sum())
     return (SENTENCES_A_PARAGRAPH if is_closed else 1) <= n_sentences <= len(words) // 3

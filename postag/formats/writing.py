@@ -60,7 +60,7 @@ def write_table(rows: Iterable[Iterable[object]], path: FilePath) -> None:
     assert isinstance(table, TableFormat)
     with writing(path) as raw, document(attrs.evolve(table, columns=()), raw, path) as write:
         cells = ([" ".join(str(value or "").split()) for value in row] for row in rows)
-        write(encode("".join(table.join(list(map(table.cell_for, row))) + "\n" for row in cells)))
+        write(table.lines_of([list(map(table.cell_for, row)) for row in cells]).data.tobytes())
 
 
 @contextmanager

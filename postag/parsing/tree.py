@@ -28,7 +28,7 @@ class Tree:
     @classmethod
     def from_text(cls, text: str) -> "Tree":
         """Read one bracketed tree."""
-        trees = [scanned.root for scanned in scan_trees(text, cls)]
+        trees = list(scan_trees(text, cls))
         if len(trees) != 1:
             raise InputError(f"expected one tree, but found {len(trees)}")
         return trees[0]

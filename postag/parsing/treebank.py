@@ -15,7 +15,7 @@ def read_trees(paths: Paths, encoding: str | None = None) -> list[Tree]:
     """The trees of a file, a folder, "-" for standard input, or a list of these, as they are."""
     texts = ((read_text(path, encoding), shown(path)) for path in expand(paths))
     scans = (scan_trees(text, Tree, path, with_lemmas=has_lemmas(text)) for text, path in texts)
-    return [scanned.root for scan in scans for scanned in scan]
+    return [tree for scan in scans for tree in scan]
 
 
 def cleaned(tree: Tree) -> Tree:

@@ -8,7 +8,7 @@ from postag.formats.brackets import escape, scan_trees
 
 
 def trees(text):
-    return [tree.root for tree in scan_trees(text, lambda label, children: (label, *children))]
+    return list(scan_trees(text, lambda label, children: (label, *children)))
 
 
 def test_trees_end_by_balance_and_leaves_know_their_lines(saved):

@@ -1,18 +1,22 @@
 """One word a row: CoNLL-2000's columns, TSV and CSV."""
 
-import csv
-import io
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable
 from typing import Self
 
 import attrs
+import numpy as np
 
-from postag.formats.base import WHITE_SPACE, items_of
+from postag.formats.base import WHITE_SPACE
+from postag.formats.builtin.tokens import split_lines
 from postag.formats.chunk import Chunk
+from postag.formats.distinct import has_any, matching, rewritten, starts_with, stripped
+from postag.formats.joining import join_words
 from postag.formats.tables.base import TableFormat
-from postag.formats.tables.headers import MOST_TITLE_ROWS, Row, is_header
+from postag.formats.tables.grid import Grid
+from postag.formats.tables.headers import MOST_TITLE_ROWS, is_header
+from postag.text.strings import Strings
 
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 _FORMULA = re.compile(r"'*[-=+@\t\r]")
@@ -25,20 +29,28 @@ class ConllFormat(TableFormat):
     has_header = False
     forbidden = WHITE_SPACE
 
-    has_tabs: bool = False
+    delimiter: str = " "
 
     def fitted(self, head: Chunk) -> Self:
         rows = [text.strip() for _, text in head.lines() if text.strip() and text[0] not in "#<-"]
         has_tabs = bool(rows) and len({row.count("\t") for row in rows}) == 1 and "\t" in rows[0]
-        return TableFormat.fitted(attrs.evolve(self, has_tabs=has_tabs), head)
+        return TableFormat.fitted(attrs.evolve(self, delimiter="\t" if has_tabs else " "), head)
 
-    def rows(self, chunk: Chunk) -> Iterator[Row]:
-        for line, text in chunk.lines():
-            is_tabbed = self.has_tabs and "\t" in text
-            yield Row(line, text.strip().split("\t") if is_tabbed else items_of(text), text)
-
-    def join(self, cells: Sequence[str]) -> str:
-        return ("\t" if self.has_tabs else " ").join(cells)
+    def grid(self, chunk: Chunk) -> Grid:
+        """Any white space separates cells, except on a line with tabs in a file with tabs."""
+        items, bounds = split_lines(chunk)
+        texts = chunk.line_texts()
+        grid = Grid(texts, np.arange(texts.size) + chunk.line, items, bounds[:-1], np.diff(bounds))
+        if self.delimiter != "\t":
+            return grid
+        has_tab = has_any(texts, "\t")
+        bare = join_words([(stripped(texts, WHITE_SPACE), "")], np.arange(texts.size + 1), "\n")
+        tabbed = Grid.of(Chunk(bare), "\t")
+        return grid._replace(
+            cells=Strings.concatenate([items, tabbed.cells]),
+            firsts=np.where(has_tab, items.size + tabbed.firsts, grid.firsts),
+            widths=np.where(has_tab, tabbed.widths, grid.widths),
+        )
 
 
 @attrs.frozen(kw_only=True)
@@ -57,16 +69,14 @@ class TsvFormat(TableFormat):
         is_quoted = bool(cells) and all(map(_QUOTED.fullmatch, cells))
         return TableFormat.fitted(attrs.evolve(self, is_quoted=is_quoted), head)
 
-    def rows(self, chunk: Chunk) -> Iterator[Row]:
-        for line, text in chunk.lines():
-            cells = text.split("\t")
-            if '"' in text:
-                cells = [c[1:-1].replace('""', '"') if self._in_quotes(c) else c for c in cells]
-            yield Row(line, cells, text)
+    def grid(self, chunk: Chunk) -> Grid:
+        grid = super().grid(chunk)
+        return grid._replace(cells=_without_quotes(grid.cells, self._in_quotes))
 
-    def join(self, cells: Sequence[str]) -> str:
-        quote = bool if self.is_quoted else self._in_quotes
-        return "\t".join([_quoted(cell) if quote(cell) else cell for cell in cells])
+    def quoted(self, cells: Strings) -> Strings:
+        if self.is_quoted:
+            return rewritten(cells, cells.ends > cells.starts, _quoted)
+        return rewritten(cells, matching(cells, starts_with(cells, '"'), self._in_quotes), _quoted)
 
     def _in_quotes(self, cell: str) -> bool:
         # A spreadsheet that quotes nothing else still writes the word " as """".
@@ -78,6 +88,7 @@ class CsvFormat(TableFormat):
     """A word a row, with commas or semicolons between its columns."""
 
     forbidden = "\r"
+    formula_marks = "'-=+@\t\r"
 
     delimiter: str = ","
     has_bom: bool | None = None  # Without a BOM, Excel misreads all but ASCII.
@@ -85,19 +96,12 @@ class CsvFormat(TableFormat):
     def fitted(self, head: Chunk) -> Self:
         return TableFormat.fitted(attrs.evolve(self, delimiter=delimiter_of(head)), head)
 
-    def rows(self, chunk: Chunk) -> Iterator[Row]:
-        reader = csv.reader(io.StringIO(chunk.text), delimiter=self.delimiter, strict=True)
-        line = chunk.line
-        try:
-            for cells in reader:
-                yield Row(line, cells, self.join(cells))
-                line = chunk.line + reader.line_num
-        except csv.Error as error:
-            raise chunk.error(f'not CSV ({error}); write the word " as """"', line) from None
+    def grid(self, chunk: Chunk) -> Grid:
+        grid = Grid.of(chunk, self.delimiter, has_quotes=True)
+        return grid._replace(cells=_without_quotes(grid.cells, bool))
 
-    def join(self, cells: Sequence[str]) -> str:
-        special = {self.delimiter, '"', "\n"}
-        return self.delimiter.join([c if special.isdisjoint(c) else _quoted(c) for c in cells])
+    def quoted(self, cells: Strings) -> Strings:
+        return rewritten(cells, has_any(cells, f'{self.delimiter}"\n'), _quoted)
 
     def whole_rows(self, chunk: Chunk) -> Chunk:
         data = chunk.data
@@ -127,6 +131,13 @@ def delimiter_of(head: Chunk) -> str:
 
 def _without_marks(quoted: re.Match[str]) -> str:
     return re.sub(r"\W", "", quoted[0])
+
+
+def _without_quotes(cells: Strings, is_in_quotes: Callable[[str], bool]) -> Strings:
+    def content(cell: str) -> str:
+        return cell[1:-1].replace('""', '"') if is_in_quotes(cell) else cell
+
+    return rewritten(cells, starts_with(cells, '"'), content)
 
 
 def _quoted(cell: str) -> str:

@@ -1,23 +1,20 @@
 """The leaves of bracketed trees."""
 
-import re
 from typing import Self
 
 import attrs
 import numpy as np
 
-from postag.arrays import starts_of
+from postag.arrays import rows_of
+from postag.formats import brackets
 from postag.formats.base import WHITE_SPACE, Format, is_tag_without
-from postag.formats.brackets import ROOT_LABEL, escape, has_lemmas, scan_trees
+from postag.formats.brackets import ROOT_LABEL, Items, end_of_trees, escaped, has_lemmas, unescaped
 from postag.formats.chunk import Chunk
-from postag.formats.joining import spelled
+from postag.formats.joining import join_words, only, spelled, where
 from postag.text.batch import Batch
 from postag.text.corpus import LEMMA, TAG, Corpus
-from postag.text.layer import NO_VALUE, Cells
+from postag.text.layer import UNTAGGED, Cells
 from postag.text.strings import Strings
-from postag.text.verbatim import Verbatim
-
-_ESCAPED = re.compile(rb"\\[\\()]")
 
 
 @attrs.frozen(kw_only=True)
@@ -33,47 +30,52 @@ class TreesFormat(Format):
         return attrs.evolve(self, has_lemmas=has_lemmas(head.text))
 
     def cut(self, chunk: Chunk, is_paused: bool = False) -> int:
-        data = np.frombuffer(_ESCAPED.sub(b"__", chunk.data), np.uint8)
-        depth = np.cumsum((data == ord("(")).astype(np.int32) - (data == ord(")")))
-        return int(np.flatnonzero((depth <= 0) & (data == ord("\n"))).max(initial=-1)) + 1
+        return end_of_trees(chunk.array)
 
     def read(self, chunk: Chunk) -> Corpus:
-        text, done, before, after = chunk.text, 0, [], []
-        trees = list(scan_trees(text, lambda *_: None, chunk.path, chunk.line, self.has_lemmas))
-        for tree in trees:
-            for leaf in tree.leaves:
-                before.append(text[done : leaf.start])
-                done = leaf.end
-            end = tree.end + text.startswith("\n", tree.end) if tree is not trees[-1] else len(text)
-            after.append(text[done:end])
-            done = end
-        leaves = [leaf for tree in trees for leaf in tree.leaves]
-        layers = {TAG: Cells(Strings.of([leaf.tag for leaf in leaves]))}
+        items = Items.of(chunk.data, chunk.path, chunk.line, self.has_lemmas)
+        (data, starts, ends), roles = items.texts, items.roles
+        words, tree_ends = (np.flatnonzero(roles == role) for role in (brackets.WORD, brackets.END))
+        # A leaf goes from its tag to its lemma. Only a word alone in its bracket has a tag.
+        lasts = words + (roles[words + 1] == brackets.LEMMA)
+        firsts = words - (
+            (roles[words - 1] == brackets.LABEL) & (roles[lasts + 1] >= brackets.CLOSE)
+        )
+        layers = {TAG: Cells(unescaped(only(items.texts.take(firsts), firsts < words)))}
         if self.has_lemmas:
-            layers[LEMMA] = Cells(Strings.of([leaf.lemma for leaf in leaves]))
-        texts, labels = (Strings.of(before), Strings.of(after)), {"label": layers[TAG].strings}
-        words = Strings.of([leaf.word for leaf in leaves])
+            layers[LEMMA] = Cells(unescaped(only(items.texts.take(lasts), lasts > words)))
+        bounds, limits = np.append(0, words.searchsorted(tree_ends)), ends[tree_ends]
+        limits[:-1] += data[limits[:-1]] == ord("\n")
+        leaves, labels = Strings(data, starts[firsts], ends[lasts]), {"label": layers[TAG].strings}
         return Corpus(
-            Batch.of_strings(words, starts_of([len(tree.leaves) for tree in trees])),
+            Batch.of_strings(unescaped(items.texts.take(words)), bounds),
             layers,
-            origin=chunk.origin([leaf.line for leaf in leaves]),
-            verbatim=Verbatim.of(self, *texts, labels, b"" if trees else chunk.data),
+            origin=chunk.origin(items.lines[words]),
+            verbatim=chunk.around(leaves, bounds, limits, self, labels),
         )
 
-    def write(self, corpus: Corpus) -> str:
+    def write(self, corpus: Corpus) -> bytes:
         self.check_words(corpus, WHITE_SPACE)
         self.check_values(corpus, corpus.main, is_tag_without(WHITE_SPACE))
-        verbatim, tags = self.verbatim_of(corpus), spelled(corpus.layer(corpus.main)).tolist()
-        leaves = list(map(escape, corpus.batch.written.tolist()))
+        verbatim, bounds = self.verbatim_of(corpus), corpus.batch.sentence_starts
+        tags, words = escaped(spelled(corpus.layer(corpus.main))), escaped(corpus.batch.written)
         if verbatim is None:
-            leaves = [f"({escape(tag)} {word})" for tag, word in zip(tags, leaves, strict=True)]
-            trees = corpus.batch.split(leaves)
-            return "".join(f"({ROOT_LABEL} {' '.join(tree)})\n" if tree else "\n" for tree in trees)
-        lemmas = spelled(corpus.columns[LEMMA]).tolist() if self.has_lemmas else [""] * len(tags)
-        rows = verbatim.before.tolist(), verbatim.columns["label"].tolist(), tags, leaves, lemmas
-        for index, (before, label, tag, word, lemma) in enumerate(zip(*rows, strict=True)):
-            leaf = f"{escape(tag)} {word} {lemma and escape(lemma)}".rstrip(" ")
-            # A word that had no bracket of its own gets one for its tag.
-            leaves[index] = before + (leaf if label else word if tag == NO_VALUE else f"({leaf})")
-        pairs = zip(corpus.batch.split(leaves), verbatim.after.tolist(), strict=True)
-        return "".join("".join(tree) + end for tree, end in pairs) + verbatim.rest.decode()
+            is_first = np.diff(rows_of(bounds), prepend=-1) > 0
+            columns = [(where(is_first, f"({ROOT_LABEL} (", " ("), ""), (tags, " "), (words, ")")]
+            return join_words(columns, bounds, where(corpus.batch.lengths > 0, "))\n", "\n"))
+        labels = verbatim.columns["label"]
+        # A word that had no bracket of its own gets one for its tag.
+        is_bare = labels.starts == labels.ends
+        is_shown = ~is_bare | (corpus.tags != UNTAGGED)
+        parts = [only(tags, is_shown), where(is_shown, " "), words]
+        if self.has_lemmas:
+            lemmas = escaped(spelled(corpus.columns[LEMMA]))
+            lemmas = only(lemmas, is_shown)
+            parts += [where(lemmas.ends > lemmas.starts, " "), lemmas]
+        parts = [
+            verbatim.before,
+            where(is_bare & is_shown, "("),
+            *parts,
+            where(is_bare & is_shown, ")"),
+        ]
+        return join_words([(part, "") for part in parts], bounds, verbatim.after) + verbatim.rest

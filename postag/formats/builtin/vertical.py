@@ -1,7 +1,7 @@
 """Vertical text, as TreeTagger, the Corpus Workbench and Sketch Engine have it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from html import escape, unescape
 from typing import Self
@@ -11,11 +11,14 @@ import numpy as np
 
 from postag.formats.base import Format
 from postag.formats.chunk import Chunk
+from postag.formats.joining import join_words, where
 from postag.formats.tables.base import TableFormat
-from postag.formats.tables.headers import TAG_NAMES, Row
+from postag.formats.tables.headers import TAG_NAMES
 from postag.text.corpus import Corpus, Structure
 from postag.text.outline import DOCUMENT, PARAGRAPH, SENTENCE, Outline
+from postag.text.strings import Strings
 from postag.text.surface import Surface
+from postag.text.verbatim import scattered
 
 GLUE = "<g/>\n"
 
@@ -37,12 +40,6 @@ class VerticalFormat(TableFormat):
 
     def extras(self, writer: Format) -> str:
         return "markup"
-
-    def rows(self, chunk: Chunk) -> Iterator[Row]:
-        return (Row(line, text.split("\t"), text) for line, text in chunk.lines())
-
-    def join(self, cells: Sequence[str]) -> str:
-        return "\t".join(cells)
 
     def fitted(self, head: Chunk) -> Self:
         """Korp's files name their columns in a comment."""
@@ -66,21 +63,21 @@ class VerticalFormat(TableFormat):
     def footer(self) -> str:
         return "</p>\n</doc>\n" * self.has_documents
 
-    def framed(self, corpus: Corpus, lines: list[str]) -> str:
-        if corpus.surface:
-            for word in np.flatnonzero(~corpus.surface.space_after).tolist():
-                lines[word] += GLUE
-        outline, parts = corpus.outline, list[str]()
-        for index, rows in enumerate(corpus.batch.split(lines)):
-            opens = outline.opens[index] if self.has_documents and rows else SENTENCE
-            if opens >= PARAGRAPH and (self.n_written or any(parts[-1:])):
-                parts.append("</p>\n" + "</doc>\n" * int(opens == DOCUMENT))
+    def framed(self, corpus: Corpus, rows: Strings) -> bytes:
+        bounds, outline, openings = np.unique(corpus.batch.sentence_starts), corpus.outline, {}
+        filled = np.flatnonzero(corpus.batch.lengths)
+        for index, first in zip(filled.tolist(), bounds.tolist(), strict=False):
+            opens = outline.opens[index] if self.has_documents else SENTENCE
+            markup = ""
+            if opens >= PARAGRAPH and (self.n_written or first):
+                markup = "</p>\n</doc>\n" if opens == DOCUMENT else "</p>\n"
             if opens == DOCUMENT:
                 name = escape(outline.document_ids[outline.documents[index]])
-                parts.append(f'<doc id="{name}">\n' if name else "<doc>\n")
-            if rows:
-                parts.append("<p>\n" * int(opens >= PARAGRAPH) + f"<s>\n{''.join(rows)}</s>\n")
-        return "".join(parts)
+                markup += f'<doc id="{name}">\n' if name else "<doc>\n"
+            openings[first] = markup + ("<p>\n<s>\n" if opens >= PARAGRAPH else "<s>\n")
+        touches = ~corpus.surface.space_after if corpus.surface else np.zeros(rows.size, np.bool_)
+        columns = [(scattered(openings, rows.size), ""), (rows, "\n"), (where(touches, GLUE), "")]
+        return join_words(columns, bounds, "</s>\n")
 
 
 def _structure(corpus: Corpus) -> Structure:

@@ -114,7 +114,7 @@ class SlashFormat(Format):
         if self.has_word_lines:
             firsts = _after_gaps(starts)
             if self.at_stops:
-                stops = starts_after_stops(self._halves(items)[0].tolist())
+                stops = starts_after_stops(self._halves(items)[0])
                 firsts = np.union1d(firsts, np.flatnonzero(stops))
             starts = np.append(firsts, items.size)
         elif self.has_markup or text is not chunk:  # Lines without words are no empty sentences.

@@ -17,6 +17,7 @@ from postag.formats.builtin.delimited import CsvFormat
 from postag.formats.chunk import Chunk
 from postag.formats.sources import extension_of, read_bytes, shown
 from postag.formats.tables.base import TableFormat
+from postag.text.strings import decode
 
 try:
     import openpyxl
@@ -41,7 +42,7 @@ class XlsxFormat(CsvFormat):
         if others := [sheet.title for sheet in book.worksheets[1:] if sheet.max_row > 1]:
             note = f"only the first sheet is read, and not {', '.join(map(repr, others))}"
             warnings.warn(f"{shown(path)}: {note}", stacklevel=1)
-        yield Chunk.of("".join(cls().join(cells) + "\n" for cells in rows)).data
+        yield Chunk.of(decode(cls().lines_of(rows).data)).data
 
     def fitted(self, head: Chunk) -> Self:
         return TableFormat.fitted(self, head)

@@ -1,34 +1,34 @@
 """What the formats with one word a row share: rows are read into layers, and written from them."""
 
-from abc import abstractmethod
-from collections.abc import Iterator, Sequence
-from functools import cache, partial
-from itertools import zip_longest
+from collections.abc import Sequence
 from typing import ClassVar, Self, cast
 
 import attrs
+import numpy as np
 
-from postag.arrays import starts_of
+from postag.arrays import Offsets, starts_of
 from postag.errors import OutputError
 from postag.formats.base import Format, is_tag_without, source_of
 from postag.formats.chunk import Chunk
-from postag.formats.joining import spelled
+from postag.formats.distinct import has_any, matching, replaced, rewritten, starts_with, stripped
+from postag.formats.joining import join_sentences, join_words, spelled
+from postag.formats.tables.grid import Grid
 from postag.formats.tables.headers import Row, find_header, may_be_header, plain
 from postag.formats.tables.layout import WORDS, Layout
-from postag.formats.tables.sentences import CLOSER, FIRST_WORD, WORD, SentenceEnds, role_of
+from postag.formats.tables.sentences import CLOSER, OPENER, WORD, SentenceEnds, role_of, roles_of
 from postag.text.batch import Batch
 from postag.text.corpus import CONFIDENCE, LEMMA, TAG, Corpus
-from postag.text.layer import Cells
-from postag.text.strings import Strings
+from postag.text.layer import Cells, Layer
+from postag.text.strings import Strings, decode
 from postag.text.tagsets import is_number
-from postag.text.verbatim import Verbatim, scattered
+from postag.text.vocabulary import number_strings
 
 _MAIN = "\0main"  # The files of one run may each have another name for their tags.
 
 
 @attrs.frozen(kw_only=True)
 class TableFormat(Format):
-    """A subclass splits lines into cells, and joins them again. Every column is a layer."""
+    """A subclass says how cells are separated and quoted. Every column is a layer."""
 
     sentence_end = b"\n\n"
     holds = frozenset({"tags", "layers", "confidences"})
@@ -37,6 +37,10 @@ class TableFormat(Format):
     forbidden: ClassVar[str]
     """The characters that a cell cannot hold."""
 
+    formula_marks: ClassVar[str] = ""
+    """The first characters of the values that `cell_for` may change."""
+
+    delimiter: str = "\t"
     layout: Layout = attrs.Factory(Layout)
     ends: SentenceEnds = attrs.Factory(SentenceEnds)
     above: tuple[Row, ...] = attrs.field(default=(), eq=False)
@@ -51,11 +55,21 @@ class TableFormat(Format):
         )
         return "title" * (has_title and not writer.redoes(self))
 
-    @abstractmethod
-    def rows(self, chunk: Chunk) -> Iterator[Row]: ...
+    def grid(self, chunk: Chunk) -> Grid:
+        """The rows of a chunk, with their cells out of any quotes."""
+        return Grid.of(chunk, self.delimiter)
 
-    @abstractmethod
-    def join(self, cells: Sequence[str]) -> str: ...
+    def quoted(self, cells: Strings) -> Strings:
+        """The cells as they stand between delimiters."""
+        return cells
+
+    def rows(self, chunk: Chunk) -> list[Row]:
+        return self.grid(chunk).rows()
+
+    def lines_of(self, rows: Sequence[Sequence[str]]) -> Strings:
+        """The text of each row, with its line end."""
+        cells = self.quoted(Strings.of([cell for row in rows for cell in row]))
+        return join_sentences([(cells, self.delimiter)], starts_of(list(map(len, rows))), "\n")
 
     def whole_rows(self, chunk: Chunk) -> Chunk:
         """The chunk, less a last row that goes on after it because a cell has several lines."""
@@ -69,7 +83,7 @@ class TableFormat(Format):
         return value
 
     def fitted(self, head: Chunk) -> Self:
-        rows = list(self.rows(self.whole_rows(head)))
+        rows = self.rows(self.whole_rows(head))
         has_markup = not self.has_header or b"</" in head.data or b"/>" in head.data
         header = self._header_among([r for r in rows if role_of(r, None, has_markup) == WORD], head)
         above = tuple(row for row in rows if header and row.line < header.line)
@@ -100,45 +114,30 @@ class TableFormat(Format):
         start = chunk._replace(data=chunk.data[: super().cut(chunk)])
         if start.data and self.whole_rows(start) == start:
             return len(start.data)
-        line = after_word = chunk.line  # With no empty line, the rows say where sentences end.
-        for row, role in self._classified(self.whole_rows(chunk)):
-            line = after_word if role == FIRST_WORD else line
-            if role in (FIRST_WORD, WORD, CLOSER):
-                after_word = row.line + 1 + row.text.count("\n")
-            line = after_word if role == CLOSER else line
-        return len(chunk.data) - len(chunk.data.split(b"\n", line - chunk.line)[-1])
+        # With no empty line, the rows say where sentences end.
+        start = self.whole_rows(chunk)
+        below = self._below_header(start)
+        ends = self._sentences(below)[2]
+        return len(start.data) - len(below.data) + int(ends[-1]) if len(ends) else 0
 
     def read(self, chunk: Chunk) -> Corpus:
-        rows: list[Row] = []
-        lengths: list[int] = []
-        before, after = {}, {}
-        closing = waiting = ""  # The rows since the last word: up to the last closer, and after it.
-        for row, role in self._classified(chunk):
-            if role > WORD:
-                waiting += row.text + "\n"
-                if role == CLOSER and rows:
-                    closing, waiting = closing + waiting, ""
-                continue
-            if role == FIRST_WORD:
-                after[len(lengths) - 1], closing = closing, ""
-                lengths.append(0)
-            if waiting:
-                before[len(rows)], waiting = waiting, ""
-            rows.append(row)
-            lengths[-1] += 1
-        after[len(lengths) - 1] = closing + waiting
-        rest = after.pop(-1).encode()
-        columns = dict(zip(self.layout.names, self._columns_of(rows, chunk), strict=True))
-        words = Strings.of([self.value_of(cell.strip(" ")) for cell in columns.pop(WORDS)])
-        cells = {name: Strings.of(column) for name, column in columns.items()}
-        layers = {name: Cells(self._values_of(columns[name], cells[name])) for name in columns}
-        texts = scattered(before, len(rows)), scattered(after, len(lengths))
+        chunk, layout = self._below_header(chunk.ended()), self.layout
+        body, starts, ends = self._sentences(chunk)
+        cells = {name: body.column(number) for number, name in enumerate(layout.names)}
+        words = stripped(cells.pop(WORDS), " ")
+        self._check_rows(body, words, cells.get(layout.main, words), chunk)
+        layers = {
+            name: Cells(self._values_of(stripped(column, " ") if layout.is_padded else column))
+            for name, column in cells.items()
+        }
+        rows = body.texts._replace(ends=body.texts.ends + 1)
+        ends = np.append(ends, len(chunk.data))[: len(starts) - 1]
         return Corpus(
-            Batch.of_strings(words, starts_of(lengths)),
+            Batch.of_strings(self._values_of(words), starts),
             layers,
-            self.layout.main,
-            origin=chunk.origin([row.line for row in rows]),
-            verbatim=Verbatim.of(self, *texts, cells, rest),
+            layout.main,
+            origin=chunk.origin(body.lines),
+            verbatim=chunk.around(rows, starts, ends, self, cells),
         )
 
     def for_source(self, source: Format) -> Format:
@@ -169,29 +168,32 @@ class TableFormat(Format):
         if not (self.layout.header if self.layout.names else self.has_header and self.columns):
             return ""
         rows = [*(row.cells for row in self.above), [title for _, title in self.columns]]
-        return "".join(self.join(cells) + "\n" for cells in rows)
+        return decode(self.lines_of(rows).data)
 
-    def write(self, corpus: Corpus) -> str:
+    def write(self, corpus: Corpus) -> bytes:
         for name in set(corpus.layers) - {corpus.main, *dict(self.columns)}:
             raise OutputError(f"{corpus.source}: the output has no column for {name!r}")
-        rows = list(zip(*(self._cells(corpus, name) for name, _ in self.columns), strict=True))
-        lines, verbatim = [self.join(cells) + "\n" for cells in rows], self.verbatim_of(corpus)
+        *others, last = (self.quoted(self._cells(corpus, name)) for name, _ in self.columns)
+        columns = [*((cells, self.delimiter) for cells in others), (last, "\n")]
+        bounds, verbatim = corpus.batch.sentence_starts, self.verbatim_of(corpus)
         if verbatim is None:
-            titles = [title for _, title in self.columns]
-            header = Row(0, titles, "") if self.header() else None
-            for token, (cells, line) in enumerate(zip(rows, lines, strict=True)):
-                if role_of(Row(0, list(cells), line[:-1]), header, not header) != WORD:
-                    raise self.refusal(f"the word {cells[0]!r}", corpus, token)
-            return self.framed(corpus, lines)
-        redone = cache(partial(self._redone, cast(TableFormat, source_of(corpus))))
-        lines = list(map(str.__add__, map(redone, verbatim.before.tolist()), lines))
-        sentences = map("".join, corpus.batch.split(lines))
-        texts = map(str.__add__, sentences, map(redone, verbatim.after.tolist()))
-        return "".join(texts) + redone(verbatim.rest.decode())
+            grid = self.grid(Chunk(join_words(columns, np.unique(bounds), "\n")))
+            header = Row(0, [title for _, title in self.columns], "") if self.header() else None
+            for token in np.flatnonzero(roles_of(grid, header, not header) != WORD)[:1].tolist():
+                raise self.refusal(f"the word {grid.column(0).at(token)!r}", corpus, token)
+            return self.framed(corpus, grid.texts)
+        source = cast(TableFormat, source_of(corpus))
+        before, after, rest = (
+            self._redone(source, texts)
+            for texts in (verbatim.before, verbatim.after, Strings.of([verbatim.rest.decode()]))
+        )
+        # The empty column keeps the line end of a sentence's last word.
+        columns = [(before, ""), *columns, (before._replace(ends=before.starts), "")]
+        return join_words(columns, bounds, after) + rest.at(0).encode()
 
-    def framed(self, corpus: Corpus, lines: list[str]) -> str:
-        """The lines of the words, with what marks the sentences in a new file."""
-        return "".join("".join(rows) + "\n" for rows in corpus.batch.split(lines) if rows)
+    def framed(self, corpus: Corpus, rows: Strings) -> bytes:
+        """The rows of the words, with what marks the sentences in a new file."""
+        return join_words([(rows, "\n")], np.unique(corpus.batch.sentence_starts), "\n\n")
 
     def _header_among(self, rows: list[Row], head: Chunk) -> Row | None:
         """A title is narrower than the header below it, or has a blank row after it."""
@@ -205,61 +207,89 @@ class TableFormat(Format):
             raise head.error(f"{cause}; give --column a name or a number", header.line)
         return None if all((choice or "1").isdecimal() for choice in choices) else header
 
-    def _classified(self, chunk: Chunk) -> Iterator[tuple[Row, int]]:
-        first = self.layout.header.line + 1 if self.layout.header else 0
-        return self.ends.classified([r for r in self.rows(chunk) if r.line >= first], self.layout)
+    def _below_header(self, chunk: Chunk) -> Chunk:
+        header = self.layout.header
+        if not header or chunk.line > header.line:
+            return chunk
+        line = header.line + 1 + header.text.count("\n")
+        return chunk._replace(data=chunk.data.split(b"\n", line - chunk.line)[-1], line=line)
 
-    def _columns_of(self, rows: list[Row], chunk: Chunk) -> list[tuple[str, ...]]:
-        layout, words = self.layout, self.layout.words
-        tags = layout.names.index(layout.main) if layout.main in layout.names else words
-        for line, cells, text in rows:
-            if len(cells) <= max(words, tags) or any(cells[layout.width :]):
-                found = f"{text[:60]!r} has {len(cells)}"
-                raise chunk.error(f"the table has {layout.width} columns, but {found}", line)
-            if not cells[words].strip(" "):
-                raise chunk.error(f"column {words + 1} has no word", line)
-            if "\n" in cells[words] or "\n" in cells[tags]:
-                raise chunk.error(
-                    'a quoted cell runs past its line; write the word " as """"', line
-                )
-        columns = zip_longest(layout.names, *(row.cells for row in rows), fillvalue="")
-        return [column[1:] for column in columns][: layout.width]
+    def _sentences(self, chunk: Chunk) -> tuple[Grid, Offsets, Offsets]:
+        """The rows of the words, each sentence's first word, and the byte after each closed one.
 
-    def _values_of(self, cells: Sequence[str], strings: Strings) -> Strings:
-        if not (self.layout.is_padded or ord("'") in strings.data):
-            return strings
-        return Strings.of(
-            [self.value_of(c.strip(" ") if self.layout.is_padded else c) for c in cells]
-        )
+        A sentence takes the rows up to the last closer before the next. The last may be still open.
+        """
+        grid = self.grid(chunk)
+        roles = roles_of(grid, self.layout.header, self.layout.has_markup)
+        words = np.flatnonzero(roles == WORD)
+        body, n_breaks = grid.take(words), np.cumsum(roles >= OPENER)[words]
+        is_first = self.ends.starts(body, self.layout) | (np.diff(n_breaks, prepend=-1) > 0)
+        firsts = np.flatnonzero(is_first)
+        owned = np.flatnonzero((roles == WORD) | (roles == CLOSER))
+        lasts = owned[owned.searchsorted(words[firsts[1:]]) - 1]
+        if len(owned) and roles[owned[-1]] == CLOSER:
+            lasts = np.append(lasts, owned[-1])
+        return body, np.append(firsts, len(words)), grid.texts.ends[lasts] + 1
 
-    def _cells(self, corpus: Corpus, name: str) -> list[str]:
+    def _check_rows(self, body: Grid, words: Strings, tags: Strings, chunk: Chunk) -> None:
+        layout = self.layout
+        fewest = 1 + max(layout.names.index(n) for n in (WORDS, layout.main) if n in layout.names)
+        is_uneven = body.widths < fewest
+        wide = np.flatnonzero(body.widths > layout.width)
+        n_bytes = starts_of(body.cells.ends - body.cells.starts) if len(wide) else wide
+        firsts = body.firsts[wide]
+        is_uneven[wide] = n_bytes[firsts + body.widths[wide]] > n_bytes[firsts + layout.width]
+        is_empty = words.starts == words.ends
+        is_broken = has_any(words, "\n") | has_any(tags, "\n")
+        for row in np.flatnonzero(is_uneven | is_empty | is_broken)[:1]:
+            cause = 'a quoted cell runs past its line; write the word " as """"'
+            if is_uneven[row]:
+                found = f"{body.texts.at(row)[:60]!r} has {body.widths[row]}"
+                cause = f"the table has {layout.width} columns, but {found}"
+            elif is_empty[row]:
+                cause = f"column {layout.words + 1} has no word"
+            raise chunk.error(cause, body.lines[row])
+
+    def _values_of(self, cells: Strings) -> Strings:
+        return rewritten(cells, starts_with(cells, "'"), self.value_of)
+
+    def _cells(self, corpus: Corpus, name: str) -> Strings:
         """One column as it is written. One that was read from a file like this stays as it was."""
         if name == WORDS:
             is_own = type(source_of(corpus)) is type(self)
             self.check_words(
                 corpus, "\n" if is_own and self.verbatim_of(corpus) else self.forbidden + "\n"
             )
-            words = corpus.batch.written.tolist()
-            for token in (i for i, word in enumerate(words) if word != word.strip(" ")):
-                raise self.refusal(f"the word {words[token]!r}", corpus, token)
-            return list(map(self.cell_for, words))
+            words = corpus.batch.written
+            bare = stripped(words, " ")
+            for token in np.flatnonzero(bare.ends - bare.starts < words.ends - words.starts)[:1]:
+                raise self.refusal(f"the word {words.at(token)!r}", corpus, token)
+            return rewritten(words, starts_with(words, self.formula_marks), self.cell_for)
         column = None if name == corpus.main else corpus.columns.get(name)
         if name == _MAIN:
             name, column = corpus.main, corpus.columns.get(corpus.main)
         if isinstance(column, Cells) and corpus.verbatim and type(source_of(corpus)) is type(self):
-            return corpus.verbatim.columns.get(name, column.strings).tolist()
+            return corpus.verbatim.columns.get(name, column.strings)
         if column is None:
-            return ["_"] * corpus.n_tokens
+            return spelled(Layer.empty(corpus.n_tokens))
         self.check_values(
             corpus, name, is_tag_without(self.forbidden + "\n" * (name == corpus.main))
         )
-        values = spelled(column if self.has_header else corpus.layer(name)).tolist()
-        return [value if is_number(value) else self.cell_for(value) for value in values]
+        values = spelled(column if self.has_header else corpus.layer(name))
+        may_change = starts_with(values, self.formula_marks)
+        return rewritten(
+            values, may_change & ~matching(values, may_change, is_number), self.cell_for
+        )
 
-    def _redone(self, source: "TableFormat", text: str) -> str:
+    def _redone(self, source: "TableFormat", texts: Strings) -> Strings:
         """Rows without words in this table's notation. A repeated header gets the new columns."""
         header, titles = source.layout.header, [title for _, title in self.columns]
-        if not header:
-            return text
-        rows = [row.cells for row in source.rows(Chunk(text.encode()))]
-        return "".join(self.join(titles if row == header.cells else row) + "\n" for row in rows)
+        places = np.flatnonzero(texts.ends > texts.starts)
+        if not (header and len(places)):
+            return texts
+        ids, distinct = number_strings(texts.take(places))
+        old = join_sentences([(distinct, "")], np.arange(distinct.size + 1), "")
+        grid = source.grid(Chunk(old.data.tobytes()))
+        lines = self.lines_of([titles if r.cells == header.cells else r.cells for r in grid.rows()])
+        bounds = np.append(grid.texts.starts.searchsorted(old.starts), lines.size)
+        return replaced(texts, places, join_sentences([(lines, "")], bounds, "").take(ids))

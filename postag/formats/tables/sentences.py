@@ -1,19 +1,25 @@
 """Where the sentences of a table end: at blank rows, markup, new ids or final punctuation."""
 
 import re
-from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 import attrs
+import numpy as np
 
+from postag.arrays import Mask, Offsets
+from postag.formats.distinct import as_layer, has_only, matching, starts_with, stripped
 from postag.formats.tables import headers
+from postag.formats.tables.grid import Grid
 from postag.formats.tables.headers import Row, column_of, is_id, plain
 from postag.formats.tables.layout import Layout
 from postag.formats.word_lines import ends_at_stops, is_markup, starts_after_stops
-from postag.text.strings import normalize
+from postag.text.keys import keys_of
+from postag.text.layer import UNTAGGED
+from postag.text.strings import Strings, normalize
+from postag.text.vocabulary import number_strings
 
 # The roles of rows. An opener such as <s> and a closer such as a blank row both end a sentence.
-FIRST_WORD, WORD, ASIDE, OPENER, CLOSER = range(5)
+WORD, ASIDE, OPENER, CLOSER = range(4)
 
 _UNIT = re.compile(r"\s*<(/?)(s|sent|sentence|u|p|head|div|text|doc)[ >]", re.IGNORECASE)
 
@@ -28,6 +34,21 @@ def role_of(row: Row, header: Row | None, has_markup: bool) -> int:
         unit = _UNIT.match(row.text)
         return ASIDE if not unit else CLOSER if unit[1] else OPENER
     return WORD
+
+
+def roles_of(grid: Grid, header: Row | None, has_markup: bool) -> Offsets:
+    """`role_of` each row. Most start unlike any blank row, header, comment or markup."""
+    firsts = grid.column(0)
+    is_doubtful = has_only(grid.texts, ' \t,;"') | starts_with(stripped(firsts, " \t"), "#-<")
+    if header:
+        is_doubtful |= keys_of(firsts) == keys_of(Strings.of(header.cells[:1]))
+    doubtful, roles = np.flatnonzero(is_doubtful), np.full(len(is_doubtful), WORD)
+    ids, distinct = number_strings(grid.texts.take(doubtful))
+    examples = np.empty(distinct.size, np.int64)
+    examples[ids] = doubtful
+    found = [role_of(row, header, has_markup) for row in grid.take(examples).rows()]
+    roles[doubtful] = np.array(found, np.int64)[ids]
+    return roles
 
 
 @attrs.frozen
@@ -79,30 +100,20 @@ class SentenceEnds:
         at_stops = not is_marked and ends_at_stops(column_of(blocks[0], layout.words), is_closed)
         return cls(tuple(groups), counter, at_stops and not any("</s>" in r.text for r in rows))
 
-    def classified(self, rows: list[Row], layout: Layout) -> Iterator[tuple[Row, int]]:
-        """Each row with its role."""
-        roles = [role_of(row, layout.header, layout.has_markup) for row in rows]
-        body = [row.cells for row, role in zip(rows, roles, strict=True) if role == WORD]
-        follows_stop = iter(starts_after_stops(column_of(body * self.at_stops, layout.words)))
-        current: dict[int, str] = {}
-        is_open = False
-        for row, role in zip(rows, roles, strict=True):
-            if role == WORD:
-                is_first = next(follows_stop, False) | self._has_new_id(row.cells, current)
-                role, is_open = WORD if is_open and not is_first else FIRST_WORD, True
-            is_open &= role < OPENER
-            yield row, role
-
-    def _has_new_id(self, cells: list[str], current: dict[int, str]) -> bool:
-        """Whether a row does, after those whose ids are in `current`, which is kept up to date."""
-        is_new = False
+    def starts(self, body: Grid, layout: Layout) -> Mask:
+        """Whether each row of a word starts a sentence by its own cells."""
+        is_first = np.zeros(len(body.lines), np.bool_)
+        if self.at_stops:
+            is_first |= starts_after_stops(stripped(body.column(layout.words), " \t"))
         for column in self.groups:
-            value = normalize("NFKC", cells[column].strip()) if cells[column:] else ""
-            if value and value != current.get(column):
-                is_new, current[column] = True, value
-        if self.counter and not is_new:
-            return column_of([cells], self.counter[0]) == [self.counter[1]]
-        return is_new
+            cells = as_layer(body.column(column))
+            ids = cells.renamed([normalize("NFKC", v.strip()) or None for v in cells.values]).ids
+            filled = np.flatnonzero(ids != UNTAGGED)
+            is_first[filled] |= np.diff(ids[filled], prepend=UNTAGGED) != 0
+        if self.counter:
+            numbers, first = body.column(self.counter[0]), self.counter[1]
+            is_first |= matching(numbers, ~is_first, lambda number: number.strip() == first)
+        return is_first
 
 
 def _is_comment(row: Row) -> bool:
