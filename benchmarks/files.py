@@ -1,9 +1,13 @@
-"""File to file: speed beside rustling's in-memory HMM, scaling, memory and start-up."""
+"""File to file: speed beside rustling's in-memory HMM, scaling, memory and start-up.
+
+Run `python -m benchmarks.files [MILLIONS]`, with the size of each file in millions of tokens.
+"""
 
 import os
 import subprocess
 import sys
 import tempfile
+from importlib.util import find_spec
 from pathlib import Path
 
 import conllu
@@ -15,6 +19,12 @@ from benchmarks.peers import rustling_hmm
 POSTAG = [sys.executable, "-m", "postag"]
 TRAIN, TEST = ud_file("english_ewt", "train"), ud_file("english_ewt", "test")
 MILLION = 1_000_000
+FORMATS = (
+    *("tokens", "text", "word/TAG", "conllu", "conllup", "conllx", "conll2009"),
+    *("vertical", "conll", "tsv", "csv", "jsonl", "trees", "xlsx"),
+)
+TOKENS_TO_RUSTLING, OTHERS_TO_TOKENS = 3, 1 / 3  # The targets.
+WORKBOOK_TOKENS = 50_000  # A sheet has few rows, and openpyxl decides its speed.
 
 
 def run(*arguments):
@@ -34,49 +44,75 @@ def fastest(*arguments, repeats=3):
     return min(run(*arguments) for _ in range(repeats))
 
 
-def repeated(path, data, tokens_in_data, tokens):
-    """Fill a file with copies of `data`, and return how many tokens it has."""
-    copies = round(tokens / tokens_in_data)
-    with path.open("wb") as file:
-        for _ in range(copies):
-            file.write(data)
-    return copies * tokens_in_data
+def sample(test, format, is_annotated, path):
+    """EWT's test set in a format: the file's header, and the rest of it."""
+    if format == "text":
+        lines = TEST.read_text("utf-8").splitlines()
+        texts = (line.removeprefix("# text = ") for line in lines if line.startswith("# text = "))
+        return b"", "".join(f"{text}\n\n" for text in texts).encode()
+    if format == "conllu" and is_annotated:
+        return b"", TEST.read_bytes()
+    corpus = postag.Corpus.of(list(test)) if is_annotated else postag.Corpus(test.batch)
+    postag.write_corpus(corpus, path, format)
+    data = path.read_bytes()
+    header_end = data.index(b"\n") + 1 if format in ("conllup", "tsv", "csv") else 0
+    return data[:header_end], data[header_end:]
 
 
-def samples(test, folder):
-    """EWT's test set in each format that kernels read."""
-    lines = TEST.read_text("utf-8").splitlines()
-    found = {"text": "".join(f"{line[9:]}\n\n" for line in lines if line.startswith("# text = "))}
-    for format in ("tokens", "word/TAG"):
-        postag.write_corpus(test, folder / "sample", format)
-        found[format] = (folder / "sample").read_text("utf-8")
-    return {name: text.encode() for name, text in found.items()} | {"conllu": TEST.read_bytes()}
+def fill(path, test, format, is_annotated, tokens):
+    """Fill a file with copies of the test set, and return how many tokens it has."""
+    copies = max(round(tokens / test.n_tokens), 1)
+    if format == "xlsx":
+        postag.write_corpus(list(test) * copies, path, format)
+    else:
+        header, body = sample(test, format, is_annotated, path)
+        with path.open("wb") as file:
+            file.writelines([header, *[body] * copies])
+    return copies * test.n_tokens
 
 
-def main(folder):
+def speeds(test, model, folder, tokens):
+    """For each format, whether its input is annotated, and its speed with one worker and two."""
+    source, target = folder / "in.txt", folder / "out.txt"
+    for format in FORMATS:
+        if format == "xlsx" and not find_spec("openpyxl"):
+            continue
+        kinds = {"tokens": [False], "text": [False], "xlsx": [True]}.get(format, [True, False])
+        for is_annotated in kinds:
+            wanted = WORKBOOK_TOKENS if format == "xlsx" else tokens
+            size = fill(source, test, format, is_annotated, wanted)
+            to = "word/TAG" if format in ("tokens", "text") else format
+            tag = [*POSTAG, "tag", source, "-m", model, "--format", format, "--to", to]
+            one = size / fastest(*tag, "-o", target, repeats=2)[0]
+            two = size / run(*tag, "-o", target, "--workers", 2)[0]
+            yield format, is_annotated, one, two
+
+
+def main(folder, millions=30):
     train, test = postag.read_corpus(TRAIN), postag.read_corpus(TEST)
-    model, source, target = folder / "hmm.postag", folder / "in.txt", folder / "out.txt"
+    model, source, rows = folder / "hmm.postag", folder / "in.txt", []
     postag.train("hmm", train).save(model)
     peer = test.n_tokens / best_seconds(rustling_hmm(list(train)), test.words, repeats=15)
-    texts, rows = samples(test, folder), []
-    tag = [*POSTAG, "tag", source, "-m", model]
-    for format, millions in {"tokens": 30, "word/TAG": 30, "text": 30, "conllu": 10}.items():
-        tokens = repeated(source, texts[format], test.n_tokens, millions * MILLION)
-        one, two = (
-            tokens / fastest(*tag, "--format", format, "-o", target, "--workers", workers)[0]
-            for workers in (1, 2)
-        )
-        rows.append([format, millions, f"{one:,.0f}", f"{one / peer:.1f}x", f"{two / one:.2f}x"])
+    for format, is_annotated, one, two in speeds(test, model, folder, millions * MILLION):
+        if format == "tokens":
+            tokens_speed = one
+            ratio, target = f"{one / peer:.2f}x rustling", TOKENS_TO_RUSTLING
+        else:
+            ratio, target = f"{one / tokens_speed:.2f}x tokens", OTHERS_TO_TOKENS
+        goal = "none" if format == "xlsx" else f"{target:.2f}x"
+        tags = "yes" if is_annotated else "no"
+        rows.append([format, tags, f"{one:,.0f}", ratio, goal, f"{two / one:.2f}x"])
     print_table(
-        f"hmm from file to file, with start-up (rustling's HMM in memory: {peer:,.0f} a second)",
-        ["Format", "Million tokens", "Tokens a second", "To rustling", "Two workers"],
+        f"hmm from file to file, {millions:g} million tokens, with start-up"
+        f" (rustling's HMM in memory: {peer:,.0f} a second)",
+        ["Format", "Annotated", "Tokens a second", "Ratio", "Target", "Two workers"],
         rows,
     )
 
-    rows = []
-    for millions in (10, 100):
-        repeated(source, texts["tokens"], test.n_tokens, millions * MILLION)
-        rows.append([millions, *(f"{run(*tag, '--workers', n)[1]:.0f}" for n in (1, 2))])
+    rows, tag = [], [*POSTAG, "tag", source, "-m", model]
+    for size in (millions / 3, millions * 10 / 3):
+        fill(source, test, "tokens", False, size * MILLION)
+        rows.append([f"{size:.3g}", *(f"{run(*tag, '--workers', n)[1]:.0f}" for n in (1, 2))])
     print_table("Peak memory, MB", ["Million tokens", "One worker", "Two workers"], rows)
 
     ours = best_seconds(lambda: postag.read_corpus(TRAIN))
@@ -94,4 +130,4 @@ def main(folder):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch))
+        main(Path(scratch), *map(float, sys.argv[1:2]))

@@ -40,7 +40,7 @@ FILES = {
     "trees.mrg": 3 * "(S (NP (D the) (N dog)) (VP (V sees) (NP (D a) (N cat))) (P .))\n",
 }
 
-_FORMATS = ("conll", "conllu", "csv", "jsonl", "tsv", "vertical", "word/TAG")
+_FORMATS = ("conll", "conllu", "csv", "jsonl", "trees", "tsv", "vertical", "word/TAG")
 _MODELS = ("crf.postag", "limited.postag", "hmm.postag", "laplace.postag")
 
 # These run in order, in a folder that holds `FILES`. One whose extra is missing is skipped.

@@ -12,6 +12,7 @@ import numpy as np
 from postag.errors import OutputError
 from postag.files import FilePath
 from postag.formats.chunk import Chunk
+from postag.formats.distinct import has_any
 from postag.formats.sources import read_blocks
 from postag.registry import Registry
 from postag.text.corpus import TAG, Corpus, TaggedSentences
@@ -143,13 +144,9 @@ class Format(ABC):
 
     def check_words(self, corpus: Corpus, forbidden: str) -> None:
         """Refuse to write a word that is empty or has a `forbidden` ASCII character."""
-        data, starts, ends = corpus.batch.written.packed()
-        text, faulty = data.tobytes(), np.flatnonzero(starts == ends)[:1].tolist()
-        places = [place for place in map(text.find, forbidden.encode()) if place >= 0]
-        faulty += np.searchsorted(ends, places).tolist()
-        if faulty:
-            word = corpus.batch.written.at(min(faulty))
-            raise self.refusal(f"the word {word[:40]!r}", corpus, min(faulty))
+        words = corpus.batch.written
+        for token in np.flatnonzero((words.starts == words.ends) | has_any(words, forbidden))[:1]:
+            raise self.refusal(f"the word {words.at(token)[:40]!r}", corpus, token)
 
     def check_values(self, corpus: Corpus, name: str, is_allowed: Callable[[str], object]) -> None:
         """Refuse to write a layer if some word has a value that is not allowed."""

@@ -14,12 +14,13 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from postag._jit import helper, kernel
-from postag.arrays import Bytes, Offsets
+from postag._jit import kernel
+from postag.arrays import Bytes, Mask, Offsets, starts_of
 from postag.errors import InputError, OutputError
 from postag.formats.base import WHITE_SPACE
 from postag.formats.chunk import HEAD_SIZE
 from postag.formats.distinct import has_any, rewritten
+from postag.formats.positions import is_white_space, positions_of
 from postag.text.strings import Strings, encode
 from postag.text.tagsets import are_lemmas
 
@@ -31,8 +32,9 @@ ROOT_LABEL = "TOP"
 OPEN, LABEL, WORD, LEMMA, CLOSE, END = range(6)
 
 _SOUND, _OUTSIDE, _NO_WORD, _NO_LABEL, _UNCLOSED = range(5)
-_LEFT, _RIGHT, _BACKSLASH, _LINE_END, _BLANK, _TAB, _RETURN = b"()\\\n \t\r"
+_LEFT, _RIGHT, _BACKSLASH, _LINE_END = b"()\\\n"
 
+_ESCAPED = re.compile(rb"\\[\\()]")
 _LEAF = re.compile(r"\([^\s()]+\s+([^\s()]+)\s*([^\s()]*)\)")
 _NAMES = {"(": "-LRB-", ")": "-RRB-"}
 _BRACKETS = {name: bracket for bracket, name in _NAMES.items()}
@@ -46,11 +48,10 @@ _SPACE = re.compile(r"\s", re.ASCII)
 
 
 class Items(NamedTuple):
-    """The brackets, labels and words of some trees as they are written, with roles and lines."""
+    """The brackets, labels and words of some trees as they are written, with their roles."""
 
     texts: Strings
-    roles: Offsets
-    lines: Offsets
+    roles: Bytes
 
     @classmethod
     def of(
@@ -58,22 +59,32 @@ class Items(NamedTuple):
     ) -> "Items":
         """`text` starts on the line `line`. `with_lemmas`, `(N dogs dog)` is one word."""
         data = np.frombuffer(text, np.uint8)
-        starts, ends, roles, lines = (np.empty(len(data), np.int64) for _ in range(4))
-        size = _split(Strings(data, starts, ends), roles, lines, line)
-        items = cls(Strings(data, starts[:size], ends[:size]), roles[:size], lines[:size])
-        fault, item, root = _find_roles(items.roles, with_lemmas)
+        is_bracket = _find_brackets(data)
+        # An item starts and ends at each bracket, and where white space gives way to a word.
+        is_space = np.concatenate([[True], is_white_space(data), [True]])
+        is_edge = is_space[1:] != is_space[:-1]
+        is_edge[1:] |= is_bracket
+        is_edge[:-1] |= is_bracket
+        starts, ends = positions_of(is_edge & ~is_space[1:]), positions_of(is_edge & ~is_space[:-1])
+        items = cls(Strings(data, starts, ends), np.empty(len(starts), np.uint8))
+        fault, item, blamed = _find_roles(items, with_lemmas)
         if fault != _SOUND:
-            raise InputError(items._cause(fault, item), path, int(lines[root]))
+            own_line, blamed_line = line + items.lines_of(np.array([item, blamed]))
+            raise InputError(items._cause(fault, item, own_line), path, int(blamed_line))
         return items
 
-    def _cause(self, fault: int, item: int) -> str:
+    def lines_of(self, items: Offsets) -> Offsets:
+        """How many line ends come before each of these items."""
+        return positions_of(self.texts.data == _LINE_END).searchsorted(self.texts.starts[items])
+
+    def _cause(self, fault: int, item: int, line: int) -> str:
         text = self.texts.at(item)
         if fault == _OUTSIDE:
             return "this ) closes no bracket" if text == ")" else f"{text[:40]!r} is outside a tree"
         if fault == _NO_WORD:
             label = unescape(text) if self.roles[item] == LABEL else ""
             return f"({label[:40]}) holds no word; in a word, write -LRB- and -RRB-"
-        where = f"the bracket without a label on line {self.lines[item]}"
+        where = f"the bracket without a label on line {line}"
         where = "the end" if fault == _UNCLOSED else where
         return f"the brackets are unbalanced: this tree is still open at {where}"
 
@@ -154,48 +165,39 @@ def as_in_treebank(word: str) -> str:
     return _NAMES.get(plain, plain)
 
 
-@kernel
-def end_of_trees(data: Bytes) -> int:
+def end_of_trees(text: bytes) -> int:
     """The byte after the last line end that is inside no brackets, or 0."""
-    end = depth = position = 0
-    while position < len(data):
-        byte = data[np.uint64(position)]
-        depth += int(byte == _LEFT) - int(byte == _RIGHT)
-        position += _width(data, position)
-        end = position if (byte == _LINE_END) & (depth <= 0) else end
-    return end
+    data = np.frombuffer(text, np.uint8)
+    brackets = positions_of(_find_brackets(data))
+    depths = starts_of(np.where(data.take(brackets) == _LEFT, 1, -1))
+    borders = np.concatenate([[0], brackets, [len(text)]])
+    for gap in np.flatnonzero(depths <= 0)[::-1]:
+        if end := text.rfind(b"\n", borders[gap], borders[gap + 1]) + 1:
+            return end
+    return 0
+
+
+def _find_brackets(data: Bytes) -> Mask:
+    """Whether each byte is a bracket. One after an odd number of backslashes is part of a word."""
+    is_bracket: Mask = (data == _LEFT) | (data == _RIGHT)
+    if (is_bracket[1:] & (data[:-1] == _BACKSLASH)).any():
+        is_bracket[[found.end() - 1 for found in _ESCAPED.finditer(data.data)]] = False
+    return is_bracket
 
 
 @kernel
-def _split(items: Strings, roles: Offsets, lines: Offsets, line: int) -> int:
-    """Fill in the items, each as `OPEN`, `CLOSE` or `WORD`, and count them."""
-    data, starts, ends = items
-    size = position = 0
-    while position < len(data):
-        start, byte = position, data[np.uint64(position)]
-        if _is_space(byte):
-            position, line = position + 1, line + int(byte == _LINE_END)
-            continue
-        while position < len(data) and not _ends_word(data[np.uint64(position)]):
-            position += _width(data, position)
-        roles[size] = WORD if position > start else OPEN if byte == _LEFT else CLOSE
-        position = max(position, start + 1)
-        starts[size], ends[size], lines[size] = start, position, line
-        size += 1
-    return size
-
-
-@kernel
-def _find_roles(roles: Offsets, with_lemmas: bool) -> tuple[int, int, int]:
-    """Mark labels, lemmas and ends. Return the fault, its item, and the item to blame for it."""
+def _find_roles(items: Items, with_lemmas: bool) -> tuple[int, int, int]:
+    """Fill in the roles. Return the fault, its item, and the item to blame for it."""
+    (data, starts, _), roles = items
     stack, depth = np.empty(len(roles), np.int64), 0
     for item in range(len(roles)):
-        if roles[item] == OPEN:
-            stack[depth] = item
+        byte = data[np.uint64(starts[item])]
+        if byte == _LEFT:
+            roles[item], stack[depth] = OPEN, item
             depth += 1
         elif depth == 0:
             return _OUTSIDE, item, item
-        elif roles[item] == WORD:
+        elif byte != _RIGHT:
             roles[item] = LABEL if roles[item - 1] == OPEN else WORD
         else:
             depth -= 1
@@ -209,21 +211,3 @@ def _find_roles(roles: Offsets, with_lemmas: bool) -> tuple[int, int, int]:
                 roles[item - 1] = LEMMA
             roles[item] = CLOSE if depth > 0 else END
     return (_UNCLOSED, stack[0], stack[0]) if depth > 0 else (_SOUND, 0, 0)
-
-
-@helper
-def _width(data: Bytes, position: int) -> int:
-    """Two bytes for a backslash with the bracket or backslash that it escapes, and else one."""
-    if data[np.uint64(position)] != _BACKSLASH or position + 1 == len(data):
-        return 1
-    return 2 if data[position + 1] in (_LEFT, _RIGHT, _BACKSLASH) else 1
-
-
-@helper
-def _is_space(byte: int) -> bool:
-    return (byte == _BLANK) | ((byte >= _TAB) & (byte <= _RETURN))
-
-
-@helper
-def _ends_word(byte: int) -> bool:
-    return _is_space(byte) | (byte == _LEFT) | (byte == _RIGHT)

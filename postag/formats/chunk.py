@@ -7,6 +7,7 @@ import numpy as np
 
 from postag.arrays import Bytes, Offsets
 from postag.errors import InputError
+from postag.formats.positions import positions_of
 from postag.text.origin import Origin
 from postag.text.strings import Strings
 from postag.text.verbatim import Verbatim
@@ -49,7 +50,7 @@ class Chunk(NamedTuple):
 
     def line_texts(self) -> Strings:
         """Each line without its end."""
-        ends = np.flatnonzero(self.ended().array == ord("\n"))
+        ends = positions_of(self.ended().array == ord("\n"))
         return Strings(self.array, np.append(0, ends + 1)[:-1], ends)
 
     def head(self) -> "Chunk":

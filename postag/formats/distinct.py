@@ -5,10 +5,11 @@ have a telling character, and Python looks once at each distinct one.
 """
 
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
-from postag._jit import kernel
+from postag._jit import eight_bytes, kernel
 from postag.arrays import Mask, Offsets, read_only
 from postag.text.layer import Layer
 from postag.text.strings import Strings, encode
@@ -17,17 +18,21 @@ from postag.text.vocabulary import number_strings
 
 def has_any(strings: Strings, marks: str) -> Mask:
     """Whether each string has one of these characters, or beyond ASCII, a byte of one."""
-    return _has_byte(strings, _byte_set(marks))
+    is_wanted = _byte_set(marks)
+    # A column of tags points into one short list of them.
+    if len(strings.data) < strings.size and not is_wanted[strings.data].any():
+        return np.zeros(strings.size, np.bool_)
+    return _has_byte(strings, is_wanted)
 
 
 def has_only(strings: Strings, marks: str) -> Mask:
     """Whether each string is empty or consists of these characters, or of their bytes."""
-    return ~_has_byte(strings, ~_byte_set(marks))
+    return ~_has_byte(strings, read_only(~_byte_set(marks)))
 
 
 def starts_with(strings: Strings, marks: str) -> Mask:
     """Whether each string starts with one of these ASCII characters."""
-    return has_any(strings._replace(ends=np.minimum(strings.starts + 1, strings.ends)), marks)
+    return _has_first_byte(strings, _byte_set(marks))
 
 
 def stripped(strings: Strings, marks: str) -> Strings:
@@ -44,6 +49,8 @@ def as_layer(strings: Strings) -> Layer:
 def matching(strings: Strings, candidates: Mask, test: Callable[[str], object]) -> Mask:
     """Whether each string is among the `candidates` and passes the test."""
     places, matches = np.flatnonzero(candidates), np.zeros(strings.size, np.bool_)
+    if not len(places):
+        return matches
     layer = as_layer(strings.take(places))
     matches[places] = np.array([bool(test(value)) for value in layer.values], np.bool_)[layer.ids]
     return matches
@@ -68,10 +75,11 @@ def replaced(strings: Strings, places: Offsets, others: Strings) -> Strings:
     return Strings(read_only(np.concatenate([strings.data, others.data])), starts, ends)
 
 
+@cache
 def _byte_set(marks: str) -> Mask:
     members = np.zeros(256, np.bool_)
     members[list(encode(marks))] = True
-    return members
+    return read_only(members)
 
 
 @kernel
@@ -79,10 +87,27 @@ def _has_byte(strings: Strings, is_wanted: Mask) -> Mask:
     data, starts, ends = strings
     found = np.zeros(len(starts), np.bool_)
     for index in range(len(starts)):
-        for position in range(np.uint64(starts[index]), np.uint64(ends[index])):
+        start, length = starts[index], ends[index] - starts[index]
+        # Looking at 8 bytes, however short the word, is faster than a loop of unknown length.
+        if length <= 8 and start + 8 <= len(data):
+            bytes, hits = eight_bytes(data, start), 0
+            for place in range(8):
+                hits |= int(is_wanted[bytes >> np.uint64(8 * place) & np.uint64(0xFF)]) << place
+            found[index] = hits & ((1 << length) - 1) != 0
+            continue
+        for position in range(np.uint64(start), np.uint64(start + length)):
             if is_wanted[data[position]]:
                 found[index] = True
                 break
+    return found
+
+
+@kernel
+def _has_first_byte(strings: Strings, is_wanted: Mask) -> Mask:
+    data, starts, ends = strings
+    found = np.empty(len(starts), np.bool_)
+    for index in range(len(starts)):
+        found[index] = starts[index] < ends[index] and is_wanted[data[np.uint64(starts[index])]]
     return found
 
 

@@ -9,13 +9,14 @@ from postag.arrays import Bytes, Mask, Offsets, read_only, starts_of
 from postag.text.layer import NO_VALUE, Cells, Column
 from postag.text.strings import Strings
 
+LONGEST_SEPARATOR = 8
 _STEP = np.uint64(8)  # Bytes copied at once. Most words take one step, so the loop is predictable.
 
 
 def join_words(
     columns: Sequence[tuple[Strings, str]], sentence_starts: Offsets, after: Strings | str
 ) -> bytes:
-    """For each word, its string in each column, and then that column's separator of 0 or 1 byte.
+    """For each word, its string in each column, and then that column's short ASCII separator.
 
     `after` has the text that ends each sentence, in the place of its last word's last separator.
     """
@@ -28,22 +29,37 @@ def join_sentences(
     """`join_words`, with a string for each sentence."""
     columns = list(_merged(columns))
     if isinstance(after, str):
-        after = where(np.ones(len(sentence_starts) - 1, np.bool_), after)
+        after = repeated(after, len(sentence_starts) - 1)
     buffers = {id(strings.data): strings.data for strings, _ in [*columns, (after, "")]}
     shifts = dict(zip(buffers, starts_of(list(map(len, buffers.values()))), strict=False))
     source = np.concatenate([*buffers.values(), np.zeros(_STEP, np.uint8)])
     starts = np.stack([strings.starts for strings, _ in columns])
     ends = np.stack([strings.ends for strings, _ in columns])
-    layout = np.array([(shifts[id(s.data)], len(mark), ord(mark or "\0")) for s, mark in columns])
+    layout = np.array([(shifts[id(s.data)], len(mark), _as_number(mark)) for s, mark in columns])
     shift = shifts[id(after.data)]
     tails = np.stack([after.starts + shift, after.ends + shift])
     data, cuts = _join(source, starts, ends, layout, np.array(sentence_starts), tails)
     return Strings(read_only(data), cuts[:-1], cuts[1:])
 
 
+def join_each(columns: Sequence[tuple[Strings, str]]) -> Strings:
+    """For each word, its string in each column, with that column's separator after it."""
+    return join_sentences(columns, np.arange(columns[0][0].size + 1), columns[-1][1])
+
+
+def repeated(text: str, size: int) -> Strings:
+    """A column with `text` in every place."""
+    return Strings.of([text]).take(np.zeros(size, np.int64))
+
+
 def where(chosen: Mask, text: str, otherwise: str = "") -> Strings:
     """A column with `text` in the `chosen` places."""
     return Strings.of([otherwise, text]).take(chosen)
+
+
+def without_empty(sentence_starts: Offsets) -> Offsets:
+    """The starts of the sentences that have words, and then the number of words."""
+    return sentence_starts[np.diff(sentence_starts, prepend=-1) > 0]
 
 
 def only(strings: Strings, chosen: Mask) -> Strings:
@@ -58,13 +74,19 @@ def spelled(column: Column) -> Strings:
     return Strings.of([*column.values, NO_VALUE]).take(column.ids)
 
 
+def _as_number(mark: str) -> int:
+    return int.from_bytes(mark.encode("ascii"), "little")
+
+
 def _merged(columns: Sequence[tuple[Strings, str]]) -> Iterator[tuple[Strings, str]]:
     """The same columns, with those that a reader found side by side in one text as one."""
     (left, mark), *others = columns
     for right, following in others:
-        gap = left.data[left.ends[0] : right.starts[0]] if left.size else left.data
-        is_beside = left.data is right.data and gap[:2].tobytes() == mark.encode()
-        if is_beside and (right.starts - left.ends == len(mark)).all():
+        if (
+            left.data is right.data
+            and len(mark) < 2
+            and _are_beside(left, right, len(mark), _as_number(mark))
+        ):
             right = Strings(left.data, left.starts, right.ends)
         else:
             yield left, mark
@@ -73,12 +95,23 @@ def _merged(columns: Sequence[tuple[Strings, str]]) -> Iterator[tuple[Strings, s
 
 
 @kernel
+def _are_beside(left: Strings, right: Strings, gap: int, mark: int) -> bool:
+    """Whether each string on the right follows that on the left, after a `gap` of 0 or 1 `mark`."""
+    for index in range(len(left.ends)):
+        end = left.ends[index]
+        if end + gap != right.starts[index] or (gap and left.data[np.uint64(end)] != mark):
+            return False
+    return True
+
+
+@kernel
 def _join(
     source: Bytes, starts: Offsets, ends: Offsets, layout: Offsets, bounds: Offsets, tails: Offsets
 ) -> tuple[Bytes, Offsets]:
-    """A row of `layout` is a column's shift in `source`, and its separator's size and byte."""
-    room = 16 + starts.size
+    """A row of `layout` is a column's shift in `source`, and its separator's size and bytes."""
+    room = 16
     for column in range(np.uint64(len(layout))):
+        room += starts.shape[1] * layout[column, 1]
         for word in range(np.uint64(starts.shape[1])):
             room += ends[column, word] - starts[column, word]
     for sentence in range(tails.shape[1]):
@@ -89,7 +122,7 @@ def _join(
             for column in range(np.uint64(len(layout))):
                 start, end = starts[column, word], ends[column, word]
                 size = _copy(source, start + layout[column, 0], end - start, target, size)
-                target[np.uint64(size)] = layout[column, 2]
+                _store(np.uint64(layout[column, 2]), target, np.uint64(size))
                 size += layout[column, 1]
         size -= layout[len(layout) - 1, 1] * (bounds[sentence + 1] > bounds[sentence])
         start, end = tails[0, sentence], tails[1, sentence]
@@ -103,9 +136,13 @@ def _copy(source: Bytes, start: int, length: int, target: Bytes, size: int) -> i
     """Append a span to `target`. What is written past its end, the next span overwrites."""
     done = np.uint64(0)
     while True:
-        step, place = eight_bytes(source, start + np.int64(done)), np.uint64(size) + done
-        for byte in range(8):  # The compiler makes one store of these.
-            target[place + np.uint64(byte)] = step >> np.uint64(8 * byte)
+        _store(eight_bytes(source, start + np.int64(done)), target, np.uint64(size) + done)
         done += _STEP
         if done >= np.uint64(length):
             return size + length
+
+
+@helper
+def _store(bytes: np.uint64, target: Bytes, place: np.uint64) -> None:
+    for byte in range(8):  # The compiler makes one store of these.
+        target[place + np.uint64(byte)] = bytes >> np.uint64(8 * byte)

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from postag._jit import helper, kernel
+from postag._jit import eight_bytes, helper, kernel
 from postag.arrays import Bytes, Mask, Offsets
 from postag.formats.distinct import matching, rewritten
+from postag.formats.positions import lowest_bit
 from postag.text.strings import Strings
 
 # The kinds of nodes are bits. `ESCAPED` is added to a string or a key that has a backslash.
@@ -20,6 +21,7 @@ NO_NODE = -1
 
 _QUOTE, _BACKSLASH, _COMMA, _COLON, _SPACE, _TAB, _LETTER_N = b'"\\,: \tn'
 _OPEN_OBJECT, _CLOSE_OBJECT, _OPEN_LIST, _CLOSE_LIST = b"{}[]"
+_ONES, _TOP_BITS = np.uint64(0x0101010101010101), np.uint64(0x8080808080808080)
 _VALUE = 0  # What may be expected next, beside a `KEY`, a `_COLON` and a `_COMMA`.
 
 _is_well_spelled = re.compile(
@@ -63,7 +65,8 @@ class Nodes(NamedTuple):
     def are_lists_of(self, nodes: Offsets, kinds: int) -> Mask:
         """Whether each of these nodes is a list whose items all have one of these kinds."""
         allowed = kinds | ESCAPED
-        return (self.kinds[nodes] == LIST) & (self.contents[nodes] | allowed == allowed)
+        has_others = (self.contents[nodes] | allowed) != allowed
+        return np.logical_and(self.kinds[nodes] == LIST, ~has_others)
 
     def strings(self, nodes: Offsets) -> Strings:
         """What these strings or keys stand for."""
@@ -94,7 +97,7 @@ def _parse(nodes: Nodes, size: int, position: int, end: int) -> int:
     parent, expected = NO_NODE, _VALUE
     while position < end:
         byte, after = data[np.uint64(position)], position + 1
-        if byte in (_SPACE, _TAB):
+        if _is_space(byte):
             pass
         elif parent == NO_NODE and expected != _VALUE:
             return NO_NODE
@@ -136,7 +139,10 @@ def _read_token(data: Bytes, start: int, end: int) -> tuple[int, int]:
     first, position = data[np.uint64(start)], start + 1
     if first == _QUOTE:
         kind = STRING
-        while position < end and data[np.uint64(position)] >= _SPACE:
+        while position < end:
+            position = _skip_plain_text(data, position)
+            if position >= end or data[np.uint64(position)] < _SPACE:
+                break
             byte = data[np.uint64(position)]
             if byte == _QUOTE:
                 return kind, position + 1
@@ -149,6 +155,23 @@ def _read_token(data: Bytes, start: int, end: int) -> tuple[int, int]:
     while position < end and not _ends_literal(data[np.uint64(position)]):
         position += 1
     return NULL if first == _LETTER_N else LITERAL, position
+
+
+@helper
+def _skip_plain_text(data: Bytes, position: int) -> int:
+    """Go on by up to 8 bytes, but not past a quote, a backslash or a control character."""
+    if position + 8 > len(data):
+        return position
+    text = eight_bytes(data, position)
+    quotes, backslashes = text ^ _ONES * np.uint64(_QUOTE), text ^ _ONES * np.uint64(_BACKSLASH)
+    # Subtracting n from an ASCII byte sets its top bit if it was below n.
+    below = (quotes - _ONES) | (backslashes - _ONES) | (text - _ONES * np.uint64(_SPACE))
+    return position + (lowest_bit(below & ~text & _TOP_BITS) >> 3)
+
+
+@helper
+def _is_space(byte: int) -> bool:
+    return (byte == _SPACE) | (byte == _TAB)
 
 
 @helper

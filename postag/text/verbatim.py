@@ -77,4 +77,4 @@ def scattered(texts: Mapping[int, str], size: int) -> Strings:
 
 
 def blanks(size: int) -> Strings:
-    return scattered({}, size)
+    return Strings(Strings.of([]).data, np.zeros(size, np.int64), np.zeros(size, np.int64))

@@ -1,5 +1,7 @@
 """What holds for every format."""
 
+import csv
+import io
 import re
 import warnings
 
@@ -36,19 +38,49 @@ def test_ordinary_text_round_trips(tmp_path, format, sentences):
     assert list(read_corpus(tmp_path / "a", format)) == sentences
 
 
+def cannot_hold(format, word, tag):
+    """Whether a format's reader would not give this word back with this tag."""
+    if format == "jsonl":
+        return False
+    spaces, breaks = " \t\n\r", "\t\n\r"
+    in_words, in_tags = {
+        "word/TAG": (spaces, spaces + "/"),
+        "word=TAG": (spaces, spaces + "="),
+        "word_TAG": (spaces, spaces + "_"),
+        **dict.fromkeys(["conllu", "conllup", "conllx", "conll2009"], (breaks, spaces)),
+        **dict.fromkeys(["tsv", "vertical"], (breaks, breaks)),
+        "csv": ("\n\r", "\n\r"),
+    }.get(format, (spaces, spaces))
+    if not word or set(word) & set(in_words) or set(tag or "") & set(in_tags):
+        return True
+    looks_like_no_tag = tag is not None and tag.strip(" ") in ("", "_")
+    if looks_like_no_tag or (format, tag) == ("word_TAG", None):
+        return True
+    if format not in ("conll", "tsv", "csv", "vertical"):
+        return False
+    row = io.StringIO()
+    if format == "csv":
+        csv.writer(row).writerow([word, tag or "_"])
+    else:
+        row.write((" " if format == "conll" else "\t").join([word, tag or "_"]))
+    is_comment = re.match(r"# [^\s=]+ ?=", row.getvalue()) is not None
+    is_header = format in ("tsv", "csv") and (word, tag) == ("word", "tag")
+    return is_comment or is_header or word == "-DOCSTART-" or word != word.strip(" ")
+
+
 @pytest.mark.parametrize("format", [*TAGGED, "tokens"])
 @given(corpora(anything, anything | st.none()))
-def test_a_writer_round_trips_or_refuses(tmp_path, format, sentences):
+def test_a_writer_refuses_only_what_would_not_round_trip(tmp_path, format, sentences):
     if format == "tokens":
         sentences = [[(word, None) for word, _ in sentence] for sentence in sentences]
     write_corpus([[("old", None if format == "tokens" else "X")]], tmp_path / "a", format)
     expected = list(read_corpus(tmp_path / "a", format))
-    try:
+    if any(cannot_hold(format, *pair) for pairs in sentences for pair in pairs):
+        with pytest.raises(OutputError, match="cannot hold"):
+            write_corpus(sentences, tmp_path / "a", format)
+    else:
         write_corpus(sentences, tmp_path / "a", format)
         expected = sentences
-    except OutputError:
-        plain = [text for pairs in sentences for pair in pairs for text in pair]
-        assert not all(text and text.isalnum() and text != "word" for text in plain)
     assert list(read_corpus(tmp_path / "a", format)) == expected
 
 
@@ -138,8 +170,8 @@ def test_a_damaged_file_gives_a_corpus_or_a_postag_error(tmp_path, format, edits
 def test_joining_columns_is_joining_strings(sentences):
     words, tags = ([pair[side] for pairs, _ in sentences for pair in pairs] for side in (0, 1))
     bounds = np.cumsum([0, *(len(pairs) for pairs, _ in sentences)])
-    columns = [(Strings.of(words), ""), (Strings.of(tags), " ")]
-    expected = "".join(" ".join(map("".join, pairs)) + end for pairs, end in sentences)
+    columns = [(Strings.of(words), ""), (Strings.of(tags), ", ")]
+    expected = "".join(", ".join(map("".join, pairs)) + end for pairs, end in sentences)
     assert join_words(columns, bounds, Strings.of([e for _, e in sentences])) == expected.encode()
 
 

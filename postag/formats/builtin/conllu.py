@@ -8,7 +8,6 @@ from typing import ClassVar, Self
 import attrs
 import numpy as np
 
-from postag.arrays import rows_of
 from postag.errors import OptionError, OutputError
 from postag.formats.base import WHITE_SPACE, Format, is_tag_without, source_of
 from postag.formats.builtin.conllu_lines import Shape, WordLines
@@ -19,7 +18,7 @@ from postag.formats.builtin.conllu_structure import (
     with_fields,
 )
 from postag.formats.chunk import Chunk
-from postag.formats.joining import join_words, spelled
+from postag.formats.joining import LONGEST_SEPARATOR, join_words, spelled, without_empty
 from postag.text.batch import Batch
 from postag.text.corpus import FEATS, LEMMA, TAG, UPOS, UPOS_AND_FEATS, XPOS, Corpus
 from postag.text.layer import NO_VALUE, Cells, Column, Layer
@@ -44,7 +43,7 @@ class ConlluFormat(Format):
     """Universal Dependencies' ten columns. Layers that have no column go to MISC."""
 
     sentence_end = b"\n\n"
-    chunk_size = 1 << 20
+    chunk_size = 1 << 19
     holds = frozenset({"tags", "layers", "confidences"})
     is_open_ended: ClassVar[bool] = False
 
@@ -119,21 +118,25 @@ class ConlluFormat(Format):
             )
         else:
             self.check_words(corpus, "\t\n\r")
-            numbers = self.n_written + np.cumsum(np.diff(bounds) > 0)
-            before, after = lines_before(corpus, numbers.tolist(), self.fields), "\n\n"
-            cells["misc"], bounds = spelled(spacing_notes(corpus)), np.unique(bounds)
+            before, after = lines_before(corpus, self.n_written + 1, self.fields), "\n\n"
+            cells["misc"], bounds = spelled(spacing_notes(corpus)), without_empty(bounds)
         if "id" not in cells:
-            places = np.arange(corpus.n_tokens) - bounds[rows_of(bounds)]
-            cells["id"] = Strings.of([str(n + 1) for n in range(places.max(initial=0) + 1)]).take(
-                places
-            )
+            lengths = np.diff(bounds)
+            numbers = Strings.of([str(n + 1) for n in range(lengths.max(initial=0))])
+            cells["id"] = numbers.take(np.arange(corpus.n_tokens) - bounds[:-1].repeat(lengths))
         placed, others = self._placed(corpus)
         cells |= {field: spelled(column) for field, column in placed.items()}
         empty = spelled(Layer.empty(corpus.n_tokens))
         for name, layer in others.items():
             cells["misc"] = self._noted(cells.get("misc", empty), name, layer)
-        columns = [(before, ""), *((cells.get(field, empty), "\t") for field in self.fields)]
-        columns[-1] = columns[-1][0], "" if verbatim else "\n"
+        columns = [(before, "")]
+        for field in self.fields[:-1]:
+            previous, mark = columns[-1]
+            if field in cells or len(mark) + 2 > LONGEST_SEPARATOR:
+                columns.append((cells.get(field, empty), "\t"))
+            else:  # As a part of a separator, an empty field costs no time.
+                columns[-1] = previous, f"{mark}{NO_VALUE}\t"
+        columns.append((cells.get(self.fields[-1], empty), "" if verbatim else "\n"))
         return join_words(columns, bounds, after) + (verbatim.rest if verbatim else b"")
 
     def redoes(self, source: Format) -> bool:

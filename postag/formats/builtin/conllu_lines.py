@@ -7,7 +7,7 @@ import numpy as np
 from postag._jit import helper, kernel
 from postag.arrays import Bytes, Offsets
 from postag.formats.chunk import Chunk
-from postag.formats.sources import count_lines
+from postag.formats.positions import positions_of
 from postag.text.strings import Strings
 
 _SOUND, _FIELDS, _NO_FORM, _NO_ID, _OUT_OF_ORDER, _BAD_RANGE, _OPEN_RANGE = range(7)
@@ -44,17 +44,19 @@ class WordLines(NamedTuple):
 
     @classmethod
     def of(cls, chunk: Chunk, shape: Shape) -> "WordLines":
-        room = count_lines(chunk.data) + 2
-        arrays = np.empty((shape.n_fields + 4, room), np.int64)
+        data = chunk.ended().array
+        is_line_end = data == _LINE_END
+        marks = positions_of(is_line_end | (data == _TAB))
+        arrays = np.empty((shape.n_fields + 4, np.count_nonzero(is_line_end) + 2), np.int64)
         borders, (lines, starts, ends) = arrays[:-3], arrays[-3:]
-        fault, line, n_sentences = _scan(cls(chunk.array, borders, lines, starts, ends), shape)
+        fault, line, n_sentences = _scan(cls(data, borders, lines, starts, ends), marks, shape)
         if fault != _SOUND:
             fields = chunk.text.split("\n")[line].split("\t")
             id = "".join(fields[shape.id :][:1])[:40]
             cause = _CAUSES[fault].format(id=id, wanted=shape.n_fields, found=len(fields))
             raise chunk.error(cause, chunk.line + line)
         n_words, sentences = starts[n_sentences], (starts[: n_sentences + 1], ends[:n_sentences])
-        return cls(chunk.array, borders[:, :n_words], lines[:n_words] + chunk.line, *sentences)
+        return cls(data, borders[:, :n_words], lines[:n_words] + chunk.line, *sentences)
 
     def fields(self, first: int, last: int) -> Strings:
         """The text of each word from the start of one field to the end of another."""
@@ -62,13 +64,16 @@ class WordLines(NamedTuple):
 
 
 @kernel
-def _scan(found: WordLines, shape: Shape) -> tuple[int, int, int]:
-    """Fill in the arrays. Return the fault and its line, and the number of sentences."""
+def _scan(found: WordLines, marks: Offsets, shape: Shape) -> tuple[int, int, int]:
+    """Fill in the arrays from `marks`, the places of tabs and line ends.
+
+    Return the fault and its line, and the number of sentences.
+    """
     data, borders, lines, starts, ends = found
     tabs = np.empty(shape.n_fields + 1, np.int64)
-    starts[0] = n_words = n_sentences = range_end = range_line = start = line = 0
+    starts[0] = n_words = n_sentences = range_end = range_line = start = line = done = 0
     while True:
-        end, n_fields = _split_line(data, start, tabs)
+        end, n_fields = _split_line(data, start, marks, done, tabs)
         last_id = n_words - starts[n_sentences]
         if _is_blank(data, start, end):
             if range_end > last_id:
@@ -99,20 +104,22 @@ def _scan(found: WordLines, shape: Shape) -> tuple[int, int, int]:
                 range_end, range_line = second, line
             elif mark != _DOT:
                 return _NO_ID, line, 0
-        start, line = min(end + 1, len(data)), line + 1
+        start, line, done = end + 1, line + 1, done + n_fields
 
 
 @helper
-def _split_line(data: Bytes, start: int, tabs: Offsets) -> tuple[int, int]:
+def _split_line(
+    data: Bytes, start: int, marks: Offsets, done: int, tabs: Offsets
+) -> tuple[int, int]:
     """Fill in the borders of the fields. Return the end of the line, and its number of fields."""
     tabs[0] = start - 1
-    position, n_fields, last = start, np.uint64(1), np.uint64(len(tabs) - 1)
-    while position < len(data) and data[np.uint64(position)] != _LINE_END:
-        tabs[min(n_fields, last)] = position  # Storing at every byte spares a branch.
-        n_fields += np.uint64(data[np.uint64(position)] == _TAB)
-        position += 1
-    tabs[last] = position
-    return position, int(np.int64(n_fields))
+    end, n_fields, last = len(data), 0, len(tabs) - 1
+    for mark in range(np.uint64(done), np.uint64(len(marks))):
+        end, n_fields = marks[mark], n_fields + 1
+        tabs[np.uint64(min(n_fields, last))] = end
+        if data[np.uint64(end)] == _LINE_END:
+            break
+    return end, n_fields
 
 
 @helper

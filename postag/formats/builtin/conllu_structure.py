@@ -5,15 +5,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from postag.arrays import Mask, rows_of
-from postag.formats.joining import join_words
+from postag.arrays import Mask, Offsets, rows_of
+from postag.formats.distinct import replaced, stripped
+from postag.formats.joining import join_each, join_sentences, only, where, without_empty
 from postag.text.batch import Batch
 from postag.text.corpus import Corpus, Structure
 from postag.text.layer import NO_VALUE, Cells, Layer
 from postag.text.outline import DOCUMENT, PARAGRAPH, Outline
 from postag.text.strings import Strings
 from postag.text.surface import Surface
-from postag.text.verbatim import Verbatim, scattered
+from postag.text.verbatim import Verbatim, blanks, scattered
 
 NO_SPACE = "SpaceAfter=No"
 
@@ -62,28 +63,42 @@ def read_structure(batch: Batch, verbatim: Verbatim, fields: Sequence[str]) -> S
     return Structure(surface, Outline.of(opens, list(ids.values())))
 
 
-def lines_before(corpus: Corpus, numbers: Sequence[int], fields: Sequence[str]) -> Strings:
-    """The comments and the range line that stand before each word. Sentences get `numbers`."""
-    bounds, outline, surface = corpus.batch.sentence_starts, corpus.outline, corpus.surface
-    lines: dict[int, str] = {}
+def lines_before(corpus: Corpus, first_number: int, fields: Sequence[str]) -> Strings:
+    """The comments and the range line that stand before each word."""
+    surface, lines = corpus.surface, blanks(corpus.n_tokens)
     if surface is None:
-        return scattered(lines, corpus.n_tokens)
-    starts, texts = surface.token_starts, _texts(corpus, surface)
-    filled = np.flatnonzero(np.diff(bounds))
-    sentences = zip(
-        filled.tolist(), bounds[filled].tolist(), outline.opens[filled].tolist(), strict=True
-    )
-    for index, first, opens in sentences:
-        comments = f"# sent_id = {numbers[index]}\n"
-        if opens >= PARAGRAPH:
-            comments = f"# newpar\n{comments}"
-        if opens == DOCUMENT:
-            name = "_".join(outline.document_ids[outline.documents[index]].split())
-            comments = f"# newdoc id = {name}\n{comments}" if name else f"# newdoc\n{comments}"
-        lines[first] = (
-            f"{comments}# text = {texts[index]}\n" if surface.has_spacing[first] else comments
-        )
-    several = np.flatnonzero(np.diff(starts) > 1) if "id" in fields else starts[:0]
+        return lines
+    firsts = without_empty(corpus.batch.sentence_starts)[:-1]
+    comments = _comments(corpus, surface, first_number)
+    lines = replaced(lines, firsts, comments)
+    if "id" not in fields or not surface.joined.any():
+        return lines
+    places, ranges = _ranges(corpus.batch.sentence_starts, surface, fields)
+    return replaced(lines, places, join_each([(lines.take(places), ""), (ranges, "")]))
+
+
+def _comments(corpus: Corpus, surface: Surface, first_number: int) -> Strings:
+    """The comments of each sentence that has words."""
+    outline, filled = corpus.outline, np.flatnonzero(corpus.batch.lengths)
+    documents = np.flatnonzero(outline.opens[filled] == DOCUMENT)
+    ids = (outline.document_ids[number] for number in outline.documents[filled[documents]].tolist())
+    names = ("_".join(id.split()) for id in ids)
+    newdocs = Strings.of([f"# newdoc id = {name}\n" if name else "# newdoc\n" for name in names])
+    has_text = surface.has_spacing[corpus.batch.sentence_starts[filled]]
+    parts = [
+        replaced(blanks(len(filled)), documents, newdocs),
+        where(outline.opens[filled] >= PARAGRAPH, "# newpar\n# sent_id = ", "# sent_id = "),
+        Strings.of(list(map(str, range(first_number, first_number + len(filled))))),
+        where(has_text, "\n# text = "),
+    ]
+    texts = only(_texts(corpus, surface).take(filled), has_text)
+    return join_each([*((part, "") for part in parts), (texts, "\n")])
+
+
+def _ranges(bounds: Offsets, surface: Surface, fields: Sequence[str]) -> tuple[Offsets, Strings]:
+    """The first word of each token that has several, and the token's line."""
+    starts = surface.token_starts
+    several = np.flatnonzero(np.diff(starts) > 1)
     firsts, lasts = starts[several], starts[several + 1] - 1
     shifts = bounds[bounds.searchsorted(firsts, "right") - 1] - 1
     cells = {"id": "{0}-{1}", "form": "{2}", "misc": "{3}"}
@@ -96,9 +111,7 @@ def lines_before(corpus: Corpus, numbers: Sequence[int], fields: Sequence[str]) 
         (lasts - shifts).tolist(),
         surface.tokens.take(firsts).tolist(),
     )
-    for first, line in zip(firsts.tolist(), map(range_line.format, *ranges, notes), strict=True):
-        lines[first] = lines.get(first, "") + line
-    return scattered(lines, corpus.n_tokens)
+    return firsts, Strings.of(list(map(range_line.format, *ranges, notes)))
 
 
 def with_fields(texts: Strings, old: Sequence[str], new: Sequence[str]) -> Strings:
@@ -123,16 +136,13 @@ def spacing_notes(corpus: Corpus) -> Layer:
     return Layer(touches.astype(np.int32) - 1, (NO_SPACE,))
 
 
-def _texts(corpus: Corpus, surface: Surface) -> list[str]:
+def _texts(corpus: Corpus, surface: Surface) -> Strings:
     """Each sentence on one line. A token of one word is spelled as that word is."""
-    starts = surface.token_starts
-    firsts, is_word = starts[:-1], np.diff(starts) == 1
-    both = Strings.concatenate([corpus.batch.written, surface.tokens.take(firsts[~is_word])])
-    forms = both.take(np.where(is_word, firsts, corpus.n_tokens + np.cumsum(~is_word) - 1))
-    gaps = Strings.of(["", " "]).take(surface.space_after[starts[1:] - 1])
-    bounds = firsts.searchsorted(corpus.batch.sentence_starts)
-    text = join_words([(forms, ""), (gaps, "")], bounds, "\n").decode(errors="surrogatepass")
-    return [line.rstrip(" ") for line in text.split("\n")]
+    several = np.flatnonzero(~surface.joined[:-1] & surface.joined[1:])
+    forms = replaced(corpus.batch.written, several, surface.tokens.take(several).packed())
+    columns = [(only(forms, ~surface.joined), ""), (where(surface.space_after, " "), "")]
+    texts = join_sentences(columns, corpus.batch.sentence_starts, "")
+    return texts._replace(ends=stripped(texts, " ").ends)
 
 
 def _spaces_in(text: str, tokens: list[str]) -> list[bool]:

@@ -12,7 +12,7 @@ from postag.formats.base import WHITE_SPACE
 from postag.formats.builtin.tokens import split_lines
 from postag.formats.chunk import Chunk
 from postag.formats.distinct import has_any, matching, rewritten, starts_with, stripped
-from postag.formats.joining import join_words
+from postag.formats.joining import join_each
 from postag.formats.tables.base import TableFormat
 from postag.formats.tables.grid import Grid
 from postag.formats.tables.headers import MOST_TITLE_ROWS, is_header
@@ -44,7 +44,7 @@ class ConllFormat(TableFormat):
         if self.delimiter != "\t":
             return grid
         has_tab = has_any(texts, "\t")
-        bare = join_words([(stripped(texts, WHITE_SPACE), "")], np.arange(texts.size + 1), "\n")
+        bare = join_each([(stripped(texts, WHITE_SPACE), "\n")]).data.tobytes()
         tabbed = Grid.of(Chunk(bare), "\t")
         return grid._replace(
             cells=Strings.concatenate([items, tabbed.cells]),

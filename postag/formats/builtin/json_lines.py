@@ -5,11 +5,12 @@ import re
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import NamedTuple, Self
+from weakref import WeakKeyDictionary
 
 import attrs
 import numpy as np
 
-from postag.arrays import Mask, Offsets, rows_of, starts_of
+from postag.arrays import Mask, Offsets, starts_of
 from postag.errors import InputError, OutputError
 from postag.formats.base import Format
 from postag.formats.builtin.json_records import (
@@ -24,7 +25,7 @@ from postag.formats.builtin.json_records import (
 )
 from postag.formats.chunk import Chunk
 from postag.formats.distinct import as_layer, rewritten, starts_with
-from postag.formats.joining import join_sentences, where
+from postag.formats.joining import join_each, join_sentences, repeated
 from postag.formats.json_values import NO_NODE, NULL, STRING
 from postag.formats.tables.headers import layer_names
 from postag.text.batch import Batch
@@ -39,11 +40,15 @@ TAG_KEYS = ("tags", "upos", "pos", "pos_tags", "xpos")
 
 _ADVICE = 'write each sentence as {"words": ["Time", "flies"], "tags": ["NOUN", "VERB"]}'
 _HALF_CHARACTER = "a \\u escape is only half of a character"
+_SURROGATE_BYTE = 0xED
 _is_fraction = re.compile(r"\d\.\d+").fullmatch
+
+# Lines that are written back whole need not be parsed again. An entry goes when its corpus does.
+_PARSED = WeakKeyDictionary[Verbatim, Records]()
 
 
 class _Columns(NamedTuple):
-    lines: Strings
+    records: Records
     batch: Batch
     layers: dict[str, Layer]
     faults: dict[str, InputError]
@@ -54,6 +59,7 @@ class _Columns(NamedTuple):
 class JsonLinesFormat(Format):
     """A JSON object a line. "words" is a list, and any other with a string a word is a layer."""
 
+    chunk_size = 1 << 19
     holds = frozenset({"tags", "layers", "confidences", "n_best"})
 
     keys: tuple[str, ...] = ("tags",)
@@ -84,18 +90,20 @@ class JsonLinesFormat(Format):
                 raise head.error(f"{cause}; say which with --column", head.line)
 
     def read(self, chunk: Chunk) -> Corpus:
-        (lines, batch, layers, faults), main = self._columns(chunk), self.keys[0]
+        (records, batch, layers, faults), main = self._columns(chunk), self.keys[0]
         if self.is_tagged and main in faults:
             raise faults[main]
         keys = tuple(dict.fromkeys([main, *layers]))
         names = dict(zip(keys, layer_names(keys), strict=True))
         source = attrs.evolve(self, keys=keys, other_keys=tuple(faults))
+        verbatim = Verbatim.of(source, blanks(batch.n_tokens), records.lines)
+        _PARSED[verbatim] = records
         return Corpus(
             batch,
             {names[key]: layers[key] for key in keys if key in layers},
             names[main],
             origin=chunk.origin_of_lines(batch.sentence_starts),
-            verbatim=Verbatim.of(source, blanks(batch.n_tokens), lines),
+            verbatim=verbatim,
         )
 
     def new_layer(self, kind: str, corpus: Corpus) -> str | None:
@@ -119,7 +127,7 @@ class JsonLinesFormat(Format):
         names = sorted(corpus.layers, key=lambda name: (name != corpus.main, name == CONFIDENCE))
         names_by_key = {keys.get(name, name): name for name in names}
         if verbatim:
-            records = Records.of(verbatim.after)
+            records = _PARSED.get(verbatim) or Records.of(verbatim.after)
         else:
             words = _lists(as_layer(corpus.batch.written), bounds, '{"words": [', "]}")
             records = Records.of(words)
@@ -133,8 +141,10 @@ class JsonLinesFormat(Format):
             old = records.members.get("n_best", NO_MEMBERS)
             edits.append(_replacing(records, "n_best", old, texts, replaceable))
             edits.append(records.adding("n_best", np.ones(texts.size, np.bool_), texts))
-        text = records.edited(edits).decode(errors="surrogatepass")
-        return text.encode(errors="backslashreplace")  # As JSON writes a lone surrogate.
+        text = records.edited(edits)
+        if _SURROGATE_BYTE in text:  # JSON writes a lone surrogate as an escape.
+            text = text.decode(errors="surrogatepass").encode(errors="backslashreplace")
+        return text
 
     def _columns(self, chunk: Chunk) -> _Columns:
         lines = chunk.line_texts()
@@ -159,7 +169,7 @@ class JsonLinesFormat(Format):
                 cause = _HALF_CHARACTER
             faults.append((value, key, chunk.error(cause, chunk.line + line)))
         return _Columns(
-            records.lines,
+            records,
             batch,
             {key: layer for _, key, layer in sorted(layers)},
             {key: fault for _, key, fault in sorted(faults)},
@@ -218,9 +228,8 @@ def _lists(
 ) -> Strings:
     """Each sentence's values as a JSON list."""
     items = Strings.of([*map(spell, layer.values), "null"]).take(layer.ids)
-    marks = where(np.diff(rows_of(bounds), prepend=-1) > 0, opening, ", ")
-    endings = where(np.diff(bounds) > 0, closing, opening + closing)
-    return join_sentences([(marks, ""), (items, "")], bounds, endings)
+    inside = join_sentences([(items, ", ")], bounds, closing)
+    return join_each([(repeated(opening, inside.size), ""), (inside, "")])
 
 
 def _with_layer(

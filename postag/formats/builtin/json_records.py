@@ -9,7 +9,7 @@ import numpy as np
 
 from postag.arrays import Mask, Offsets, grouped, rows_of, starts_of, take_rows
 from postag.formats.distinct import as_layer, matching
-from postag.formats.joining import join_words, where
+from postag.formats.joining import join_words, repeated
 from postag.formats.json_values import ESCAPED, KEY, NULL, STRING, Nodes
 from postag.text.layer import UNTAGGED, Layer
 from postag.text.strings import Strings
@@ -112,8 +112,8 @@ class Records(NamedTuple):
     def edited(self, edits: Sequence[Edits]) -> bytes:
         """The lines with these edits. All their other text stays as it is."""
         data, line_starts, line_ends = self.lines
-        every = np.ones(self.lines.size, np.bool_)
-        edits = [*edits, Edits(np.flatnonzero(every), line_ends, line_ends, "\n", where(every, ""))]
+        size = self.lines.size
+        edits = [*edits, Edits(np.arange(size), line_ends, line_ends, "\n", repeated("", size))]
         lines = np.concatenate([edit.lines for edit in edits])
         starts = np.concatenate([edit.starts for edit in edits])
         order = np.lexsort((starts, lines))

@@ -5,13 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from postag._jit import kernel
-from postag.arrays import Bytes, Offsets
+from postag.arrays import Offsets
 from postag.formats.base import WHITE_SPACE, Format
 from postag.formats.chunk import Chunk
 from postag.formats.joining import join_words
+from postag.formats.positions import is_white_space, positions_of
 from postag.text.batch import Batch
 from postag.text.corpus import Corpus
 from postag.text.strings import Strings
+
+_LINE_END = ord("\n")
 
 
 class TokensFormat(Format):
@@ -29,11 +32,11 @@ class TokensFormat(Format):
 
 def split_lines(chunk: Chunk) -> tuple[Strings, Offsets]:
     """The items between ASCII white space, and the first item of each line."""
-    data = chunk.array
-    edges, line_edges = np.empty(len(data) + 2, np.int64), np.empty(len(data) + 2, np.int64)
-    n_edges, n_lines = _find_edges(data, edges, line_edges)
-    items = Strings(data, edges[0:n_edges:2].copy(), edges[1:n_edges:2].copy())
-    return items, line_edges[: n_lines + 1] // 2
+    data = chunk.ended().array
+    gaps = positions_of(is_white_space(data))
+    starts, ends, line_starts = (np.empty(len(gaps) + 1, np.int64) for _ in range(3))
+    n_items, n_lines = _find_items(Strings(data, starts, ends), gaps, line_starts)
+    return Strings(data, starts[:n_items], ends[:n_items]), line_starts[: n_lines + 1].copy()
 
 
 def write_lines(format: Format, corpus: Corpus, columns: Sequence[tuple[Strings, str]]) -> bytes:
@@ -49,23 +52,15 @@ def write_lines(format: Format, corpus: Corpus, columns: Sequence[tuple[Strings,
 
 
 @kernel
-def _find_edges(data: Bytes, edges: Offsets, line_edges: Offsets) -> tuple[int, int]:
-    """List where items start and end, and how many such edges lie before each line."""
-    one = np.uint64(1)
-    n_edges, n_lines, was_space = np.uint64(0), np.uint64(0), True
-    line_edges[0] = 0
-    for position in range(len(data)):
-        byte = data[position]
-        is_space = (byte == 32) | ((byte >= 9) & (byte <= 13))
-        edges[n_edges] = position  # Written at every byte, which is faster than a branch.
-        n_edges += np.uint64(is_space != was_space)
-        was_space = is_space
-        if byte == 10:
-            n_lines += one
-            line_edges[n_lines] = n_edges
-    if len(data) and data[len(data) - 1] != 10:
-        edges[n_edges] = len(data)
-        n_edges += np.uint64(not was_space)
-        n_lines += one
-        line_edges[n_lines] = n_edges
-    return int(np.int64(n_edges)), int(np.int64(n_lines))
+def _find_items(items: Strings, gaps: Offsets, line_starts: Offsets) -> tuple[int, int]:
+    """Fill in the items between the bytes `gaps`, and each line's first item. Count both."""
+    data, starts, ends = items
+    line_starts[0] = n_items = n_lines = start = 0
+    for gap in gaps:
+        # Storing at every gap, and counting only where it was right, is faster than a branch.
+        starts[np.uint64(n_items)], ends[np.uint64(n_items)] = start, gap
+        n_items += gap > start
+        line_starts[np.uint64(n_lines + 1)] = n_items
+        n_lines += data[np.uint64(gap)] == _LINE_END
+        start = gap + 1
+    return n_items, n_lines

@@ -11,6 +11,7 @@ from postag.formats.base import WHITE_SPACE, Format, is_tag_without
 from postag.formats.brackets import ROOT_LABEL, Items, end_of_trees, escaped, has_lemmas, unescaped
 from postag.formats.chunk import Chunk
 from postag.formats.joining import join_words, only, spelled, where
+from postag.formats.positions import positions_of
 from postag.text.batch import Batch
 from postag.text.corpus import LEMMA, TAG, Corpus
 from postag.text.layer import UNTAGGED, Cells
@@ -21,6 +22,8 @@ from postag.text.strings import Strings
 class TreesFormat(Format):
     """The leaves of Penn Treebank brackets: `(TAG word)`, or `(TAG word lemma)`."""
 
+    chunk_size = 1 << 19
+
     has_lemmas: bool = False
 
     def extras(self, writer: Format) -> str:
@@ -30,12 +33,12 @@ class TreesFormat(Format):
         return attrs.evolve(self, has_lemmas=has_lemmas(head.text))
 
     def cut(self, chunk: Chunk, is_paused: bool = False) -> int:
-        return end_of_trees(chunk.array)
+        return end_of_trees(chunk.data)
 
     def read(self, chunk: Chunk) -> Corpus:
         items = Items.of(chunk.data, chunk.path, chunk.line, self.has_lemmas)
         (data, starts, ends), roles = items.texts, items.roles
-        words, tree_ends = (np.flatnonzero(roles == role) for role in (brackets.WORD, brackets.END))
+        words, tree_ends = (positions_of(roles == role) for role in (brackets.WORD, brackets.END))
         # A leaf goes from its tag to its lemma. Only a word alone in its bracket has a tag.
         lasts = words + (roles[words + 1] == brackets.LEMMA)
         firsts = words - (
@@ -50,7 +53,7 @@ class TreesFormat(Format):
         return Corpus(
             Batch.of_strings(unescaped(items.texts.take(words)), bounds),
             layers,
-            origin=chunk.origin(items.lines[words]),
+            origin=chunk.origin(chunk.line + items.lines_of(words)),
             verbatim=chunk.around(leaves, bounds, limits, self, labels),
         )
 

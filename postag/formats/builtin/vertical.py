@@ -11,7 +11,7 @@ import numpy as np
 
 from postag.formats.base import Format
 from postag.formats.chunk import Chunk
-from postag.formats.joining import join_words, where
+from postag.formats.joining import join_words, where, without_empty
 from postag.formats.tables.base import TableFormat
 from postag.formats.tables.headers import TAG_NAMES
 from postag.text.corpus import Corpus, Structure
@@ -64,7 +64,7 @@ class VerticalFormat(TableFormat):
         return "</p>\n</doc>\n" * self.has_documents
 
     def framed(self, corpus: Corpus, rows: Strings) -> bytes:
-        bounds, outline, openings = np.unique(corpus.batch.sentence_starts), corpus.outline, {}
+        bounds, outline, openings = without_empty(corpus.batch.sentence_starts), corpus.outline, {}
         filled = np.flatnonzero(corpus.batch.lengths)
         for index, first in zip(filled.tolist(), bounds.tolist(), strict=False):
             opens = outline.opens[index] if self.has_documents else SENTENCE

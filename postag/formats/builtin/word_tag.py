@@ -13,6 +13,7 @@ from postag.formats.base import WHITE_SPACE, Format, is_tag_without
 from postag.formats.builtin.tokens import split_lines, write_lines
 from postag.formats.chunk import Chunk
 from postag.formats.joining import join_words, spelled
+from postag.formats.positions import positions_of
 from postag.formats.word_lines import MARKUP, ends_at_stops, starts_after_stops
 from postag.text.batch import Batch
 from postag.text.corpus import TAG, UNTAGGED, Corpus, NBest
@@ -110,7 +111,7 @@ class SlashFormat(Format):
         text = _without_markup(chunk)
         found, starts = split_lines(text)
         items, lines = found._replace(data=chunk.array), rows_of(starts)
-        line_ends = np.append(np.flatnonzero(chunk.array[:-1] == ord("\n")) + 1, len(chunk.data))
+        line_ends = np.append(positions_of(chunk.array[:-1] == ord("\n")) + 1, len(chunk.data))
         if self.has_word_lines:
             firsts = _after_gaps(starts)
             if self.at_stops:

@@ -11,7 +11,7 @@ from postag.errors import OutputError
 from postag.formats.base import Format, is_tag_without, source_of
 from postag.formats.chunk import Chunk
 from postag.formats.distinct import has_any, matching, replaced, rewritten, starts_with, stripped
-from postag.formats.joining import join_sentences, join_words, spelled
+from postag.formats.joining import join_each, join_sentences, join_words, spelled, without_empty
 from postag.formats.tables.grid import Grid
 from postag.formats.tables.headers import Row, find_header, may_be_header, plain
 from postag.formats.tables.layout import WORDS, Layout
@@ -21,6 +21,7 @@ from postag.text.corpus import CONFIDENCE, LEMMA, TAG, Corpus
 from postag.text.layer import Cells, Layer
 from postag.text.strings import Strings, decode
 from postag.text.tagsets import is_number
+from postag.text.verbatim import blanks
 from postag.text.vocabulary import number_strings
 
 _MAIN = "\0main"  # The files of one run may each have another name for their tags.
@@ -31,6 +32,7 @@ class TableFormat(Format):
     """A subclass says how cells are separated and quoted. Every column is a layer."""
 
     sentence_end = b"\n\n"
+    chunk_size = 1 << 19
     holds = frozenset({"tags", "layers", "confidences"})
     has_columns = True
     has_header: ClassVar[bool] = True
@@ -177,7 +179,7 @@ class TableFormat(Format):
         columns = [*((cells, self.delimiter) for cells in others), (last, "\n")]
         bounds, verbatim = corpus.batch.sentence_starts, self.verbatim_of(corpus)
         if verbatim is None:
-            grid = self.grid(Chunk(join_words(columns, np.unique(bounds), "\n")))
+            grid = self.grid(Chunk(join_words(columns, without_empty(bounds), "\n")))
             header = Row(0, [title for _, title in self.columns], "") if self.header() else None
             for token in np.flatnonzero(roles_of(grid, header, not header) != WORD)[:1].tolist():
                 raise self.refusal(f"the word {grid.column(0).at(token)!r}", corpus, token)
@@ -188,12 +190,12 @@ class TableFormat(Format):
             for texts in (verbatim.before, verbatim.after, Strings.of([verbatim.rest.decode()]))
         )
         # The empty column keeps the line end of a sentence's last word.
-        columns = [(before, ""), *columns, (before._replace(ends=before.starts), "")]
+        columns = [(before, ""), *columns, (blanks(corpus.n_tokens), "")]
         return join_words(columns, bounds, after) + rest.at(0).encode()
 
     def framed(self, corpus: Corpus, rows: Strings) -> bytes:
         """The rows of the words, with what marks the sentences in a new file."""
-        return join_words([(rows, "\n")], np.unique(corpus.batch.sentence_starts), "\n\n")
+        return join_words([(rows, "\n")], without_empty(corpus.batch.sentence_starts), "\n\n")
 
     def _header_among(self, rows: list[Row], head: Chunk) -> Row | None:
         """A title is narrower than the header below it, or has a blank row after it."""
@@ -288,7 +290,7 @@ class TableFormat(Format):
         if not (header and len(places)):
             return texts
         ids, distinct = number_strings(texts.take(places))
-        old = join_sentences([(distinct, "")], np.arange(distinct.size + 1), "")
+        old = join_each([(distinct, "")])
         grid = source.grid(Chunk(old.data.tobytes()))
         lines = self.lines_of([titles if r.cells == header.cells else r.cells for r in grid.rows()])
         bounds = np.append(grid.texts.starts.searchsorted(old.starts), lines.size)

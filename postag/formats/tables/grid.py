@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from postag._jit import helper, kernel
+from postag._jit import kernel
 from postag.arrays import Bytes, Offsets, take_rows
 from postag.formats.chunk import Chunk
 from postag.formats.joining import only
-from postag.formats.sources import count_lines
+from postag.formats.positions import positions_of
 from postag.formats.tables.headers import Row
 from postag.text.strings import Strings
 
@@ -30,10 +30,11 @@ class Grid(NamedTuple):
     def of(cls, chunk: Chunk, delimiter: str, has_quotes: bool = False) -> "Grid":
         """With `has_quotes`, a cell in quotes may hold anything, as in CSV. It keeps its quotes."""
         chunk = chunk.ended()
-        data, n_lines = chunk.array, count_lines(chunk.data)
-        borders = np.empty(n_lines + np.count_nonzero(data == ord(delimiter)) + 1, np.int64)
-        firsts, lines = np.empty((2, n_lines + 1), np.int64)
-        fault, n_rows = _split(data, ord(delimiter), has_quotes, borders, firsts, lines)
+        data = chunk.array
+        is_mark = (data == ord(delimiter)) | (data == _LINE_END)
+        marks = positions_of(is_mark | (data == _QUOTE) if has_quotes else is_mark)
+        borders, firsts, lines = (np.empty(len(marks) + 1, np.int64) for _ in range(3))
+        fault, n_rows = _split(data, marks, borders, firsts, lines)
         if fault != _SOUND:
             cause = f'not CSV ({_CAUSES[fault].format(delimiter)}); write the word " as """"'
             raise chunk.error(cause, chunk.line + lines[n_rows])
@@ -67,38 +68,29 @@ def _between(data: Bytes, borders: Offsets) -> Strings:
 
 @kernel
 def _split(
-    data: Bytes, delimiter: int, has_quotes: bool, borders: Offsets, firsts: Offsets, lines: Offsets
+    data: Bytes, marks: Offsets, borders: Offsets, firsts: Offsets, lines: Offsets
 ) -> tuple[int, int]:
     """Fill in the byte before each cell, and each row's first cell and line.
 
-    Return the fault, and the number of rows before it. `data` must end with a line end.
+    `marks` has the places of delimiters, line ends and any quotes that count, and the last is a
+    line end. Return the fault, and the number of rows before it.
     """
     borders[0] = -1
-    firsts[0] = lines[0] = n_cells = n_rows = line = position = 0
-    while position < len(data):
+    firsts[0] = lines[0] = n_cells = n_rows = line = 0
+    is_quoted = is_open = False
+    for index in range(len(marks)):
+        position = marks[index]
         byte = data[np.uint64(position)]
-        if byte == _QUOTE and has_quotes and position == borders[n_cells] + 1:
-            position, line = _after_quotes(data, position, line)
-            if position == len(data):
-                return _UNCLOSED, n_rows
-            byte = data[position]
-            if byte != delimiter and byte != _LINE_END:
+        line += byte == _LINE_END
+        if byte == _QUOTE:
+            # A doubled quote closes the cell and opens it again.
+            is_quoted |= position == borders[n_cells] + 1
+            is_open = is_quoted and not is_open
+            if is_quoted and not is_open and marks[index + 1] > position + 1:
                 return _TEXT_AFTER_QUOTE, n_rows
-        borders[np.uint64(n_cells + 1)] = position  # Storing at every byte spares a branch.
-        n_cells += (byte == delimiter) | (byte == _LINE_END)
-        if byte == _LINE_END:
-            n_rows, line = n_rows + 1, line + 1
-            firsts[n_rows], lines[n_rows] = n_cells, line
-        position += 1
-    return _SOUND, n_rows
-
-
-@helper
-def _after_quotes(data: Bytes, position: int, line: int) -> tuple[int, int]:
-    """Where the quoted cell at `position` ends, and on which line. A quote in it is doubled."""
-    is_open = False
-    while position < len(data) and (is_open or data[position] == _QUOTE):
-        is_open ^= data[position] == _QUOTE
-        line += data[position] == _LINE_END
-        position += 1
-    return position, line
+        elif not is_open:
+            n_cells, is_quoted = n_cells + 1, False
+            borders[np.uint64(n_cells)] = position
+            firsts[np.uint64(n_rows + 1)], lines[np.uint64(n_rows + 1)] = n_cells, line
+            n_rows += byte == _LINE_END
+    return _UNCLOSED if is_open else _SOUND, n_rows
