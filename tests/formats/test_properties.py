@@ -7,7 +7,7 @@ import warnings
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from postag import train
@@ -65,7 +65,8 @@ def cannot_hold(format, word, tag):
         row.write((" " if format == "conll" else "\t").join([word, tag or "_"]))
     is_comment = re.match(r"# [^\s=]+ ?=", row.getvalue()) is not None
     is_header = format in ("tsv", "csv") and (word, tag) == ("word", "tag")
-    return is_comment or is_header or word == "-DOCSTART-" or word != word.strip(" ")
+    is_opener = word == "-DOCSTART-" and format != "csv"  # There it gets an apostrophe.
+    return is_comment or is_header or is_opener or word != word.strip(" ")
 
 
 @pytest.mark.parametrize("format", [*TAGGED, "tokens"])
@@ -73,6 +74,10 @@ def cannot_hold(format, word, tag):
 def test_a_writer_refuses_only_what_would_not_round_trip(tmp_path, format, sentences):
     if format == "tokens":
         sentences = [[(word, None) for word, _ in sentence] for sentence in sentences]
+    tags = {tag for pairs in sentences for _, tag in pairs}
+    # Alone, `_` is CoNLL-U's value for no features. Spaces on every row are taken for padding.
+    assume(not (format.startswith("conll") and tags - {None} == {"_"}))
+    assume(not (format == "vertical" and tags and all(t and t != t.strip(" ") for t in tags)))
     write_corpus([[("old", None if format == "tokens" else "X")]], tmp_path / "a", format)
     expected = list(read_corpus(tmp_path / "a", format))
     if any(cannot_hold(format, *pair) for pairs in sentences for pair in pairs):
