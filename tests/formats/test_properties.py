@@ -101,7 +101,8 @@ def test_chunks_change_neither_the_sentences_nor_their_lines(tmp_path, monkeypat
     assert lines == read_corpus(tmp_path / "a", format).origin.lines.tolist()
 
 
-def test_a_table_with_sentence_ids_is_cut_between_sentences(saved):
+def test_a_table_with_sentence_ids_is_cut_between_sentences(saved, monkeypatch):
+    monkeypatch.setattr(formats["csv"], "chunk_size", 0)
     rows = "".join(f"{number // 3},a,N\n" for number in range(30_000))
     pieces = list(Reader().pieces(saved(f"sentence,word,tag\n{rows}"), 10_000))
     assert len(pieces) > 5
