@@ -7,6 +7,7 @@ import numpy as np
 
 from postag.arrays import Bytes, Offsets
 from postag.errors import InputError
+from postag.formats.positions import positions_of
 from postag.text.origin import Origin
 from postag.text.strings import Strings
 from postag.text.verbatim import Verbatim
@@ -46,6 +47,11 @@ class Chunk(NamedTuple):
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line with its number, and without its end."""
         return enumerate(self.text.removesuffix("\n").split("\n") if self.data else [], self.line)
+
+    def line_texts(self) -> Strings:
+        """Each line without its end."""
+        ends = positions_of(self.ended().array == ord("\n"))
+        return Strings(self.array, np.append(0, ends + 1)[:-1], ends)
 
     def head(self) -> "Chunk":
         """The first lines, up to the end of the one that passes `HEAD_SIZE` bytes of text."""
