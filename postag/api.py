@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import Any, Literal, overload
 
 import attrs
 
@@ -16,27 +16,25 @@ from postag.taggers.options import check_options
 from postag.text.batch import names_of
 from postag.text.corpus import Corpus, TaggedSentences
 from postag.tokenizers.base import Token, Tokenizer, tokenizers, tokens_of
-
-if TYPE_CHECKING:
-    from postag.pipeline.pipeline import Pipeline
-    from postag.pipeline.text_groups import Text
-    from postag.pipeline.texts import Annotator
-    from postag.taggers.crf.tagger import CRFTagger
-    from postag.taggers.hmm.tagger import HMMTagger
+lazy from postag.pipeline.pipeline import Pipeline
+lazy from postag.pipeline.text_groups import Text
+lazy from postag.pipeline.texts import Annotator
+lazy from postag.taggers.crf.tagger import CRFTagger
+lazy from postag.taggers.hmm.tagger import HMMTagger
 
 BUILT_IN_MODELS = ("en", "en-penn")
 MODELS_KEPT = 8  # So many models that were named by a string or a path stay open.
 
-_slots: dict[object, "_Slot"] = {}
+_slots: dict[object, _Slot] = {}
 _slots_lock = threading.Lock()
 
 
 @overload
-def train(name: Literal["crf"], corpus: TaggedSentences, **options: Any) -> "CRFTagger": ...
+def train(name: Literal["crf"], corpus: TaggedSentences, **options: Any) -> CRFTagger: ...
 @overload
 def train(
     name: Literal["hmm", "hmm-laplace", "hmm-mle"], corpus: TaggedSentences, **options: Any
-) -> "HMMTagger": ...
+) -> HMMTagger: ...
 @overload
 def train(name: str, corpus: TaggedSentences, **options: Any) -> Tagger: ...
 def train(name: str, corpus: TaggedSentences, **options: Any) -> Tagger:
@@ -47,7 +45,7 @@ def train(name: str, corpus: TaggedSentences, **options: Any) -> Tagger:
 
 
 @overload
-def load(model: Literal["en", "en-penn"]) -> "Pipeline": ...
+def load(model: Literal["en", "en-penn"]) -> Pipeline: ...
 @overload
 def load(model: FilePath) -> Tagger: ...
 def load(model: FilePath) -> Tagger:
@@ -80,7 +78,7 @@ def tag(
 
 
 def annotate(
-    texts: "str | Iterable[Text]",
+    texts: str | Iterable[Text],
     model: Tagger | FilePath = "en",
     layers: Sequence[str] | None = None,
     workers: int = 1,
@@ -97,7 +95,7 @@ def annotate(
 
 
 def annotate_stream(
-    texts: "str | Iterable[Text]",
+    texts: str | Iterable[Text],
     model: Tagger | FilePath = "en",
     layers: Sequence[str] | None = None,
     workers: int = 1,
@@ -118,9 +116,8 @@ def _annotator(
     model: Tagger | FilePath,
     layers: Sequence[str] | None,
     tokenizer: Tokenizer | str | None,
-) -> "Annotator":
+) -> Annotator:
     from postag.pipeline.text_groups import check_texts
-    from postag.pipeline.texts import Annotator
 
     check_texts(texts)
     return Annotator.of(_shared(model), layers, tokenizer)

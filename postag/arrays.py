@@ -1,37 +1,38 @@
 """The array types of the whole package, and the checks that make arrays safe for kernels."""
 
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Bytes: TypeAlias = NDArray[np.uint8]
-Ids: TypeAlias = NDArray[np.int32]
-Offsets: TypeAlias = NDArray[np.int64]
-Keys: TypeAlias = NDArray[np.uint64]
-Floats: TypeAlias = NDArray[np.float64]
-Weights: TypeAlias = NDArray[np.float32]
-Mask: TypeAlias = NDArray[np.bool_]
+type Bytes = NDArray[np.uint8]
+type Ids = NDArray[np.int32]
+type Offsets = NDArray[np.int64]
+type Keys = NDArray[np.uint64]
+type Floats = NDArray[np.float64]
+type Weights = NDArray[np.float32]
+type Mask = NDArray[np.bool_]
 
-Scalar = TypeVar("Scalar", bound=np.generic)
 
 CACHE_LINE = 64  # Bytes that the processor fetches from memory together.
 
 
-def read_only(array: NDArray[Scalar]) -> NDArray[Scalar]:
+def read_only[Scalar: np.generic](array: NDArray[Scalar]) -> NDArray[Scalar]:
     """Freeze an array that nobody else holds, and return it."""
     array.flags.writeable = False
     return array
 
 
-def aligned_zeros(size: int, dtype: type[Scalar]) -> NDArray[Scalar]:
+def aligned_zeros[Scalar: np.generic](size: int, dtype: type[Scalar]) -> NDArray[Scalar]:
     """Zeros that start at the start of a cache line."""
     zeros = np.zeros(size + CACHE_LINE, dtype)
     skipped = -zeros.ctypes.data % CACHE_LINE // zeros.itemsize
     return zeros[skipped : skipped + size]
 
 
-def viewed(values: ArrayLike, dtype: type[Scalar], copy: bool = False) -> NDArray[Scalar]:
+def viewed[Scalar: np.generic](
+    values: ArrayLike, dtype: type[Scalar], copy: bool = False
+) -> NDArray[Scalar]:
     """A read-only, contiguous array of this type. It refuses to make integers of fractions."""
     array = np.asarray(values)
     casting: Any = "same_kind" if array.size else "unsafe"

@@ -2,12 +2,9 @@
 
 import threading
 from collections.abc import Callable
-from typing import Generic, TypeVar
-
-Part = TypeVar("Part", covariant=True)
 
 
-class Deferred(Generic[Part]):
+class Deferred[Part]:
     """Calls `build` once, on first use. `layers` names what the part predicts."""
 
     def __init__(self, build: Callable[[], Part], layers: tuple[str, ...]) -> None:
@@ -22,6 +19,6 @@ class Deferred(Generic[Part]):
             return self._part
 
 
-def built(value: Part | Deferred[Part]) -> Part:
+def built[Part](value: Part | Deferred[Part]) -> Part:
     """The value itself, or the part that it stands for."""
     return value.get() if isinstance(value, Deferred) else value

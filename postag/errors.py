@@ -55,5 +55,5 @@ class MissingExtraError(PostagError, ImportError):
     """A feature whose optional dependencies are not installed."""
 
     @classmethod
-    def of(cls, extra: str) -> "MissingExtraError":
+    def of(cls, extra: str) -> MissingExtraError:
         return cls(f'this needs the {extra} extra: in the postag clone, pip install ".[{extra}]"')

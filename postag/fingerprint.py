@@ -40,5 +40,5 @@ def _parts_of(value: object) -> Iterator[bytes]:
     else:
         try:
             yield pickle.dumps(value)
-        except (pickle.PicklingError, TypeError, AttributeError):
+        except pickle.PicklingError, TypeError, AttributeError:
             yield os.urandom(16)  # Nothing is known of it, so it must equal nothing.

@@ -4,12 +4,9 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from importlib import import_module
 from pkgutil import resolve_name
-from typing import Any, ClassVar, Generic, TypeVar, cast
+from typing import Any, ClassVar, cast
 
 from postag.errors import OptionError, PluginError
-
-Base = TypeVar("Base")
-Class = TypeVar("Class", bound=type)
 
 HOMES = {
     "taggers": "postag.taggers.base",
@@ -25,14 +22,14 @@ HOMES = {
 """The module that makes the registry of each kind of plug-in."""
 
 
-class Registry(Generic[Base]):
+class Registry[Base]:
     """The subclasses of one base class, by name.
 
     A class gets here as a built-in, by `register`, or by an entry point in the group
     `postag.<kind>`. Built-ins and entry points are imported when they are first asked for.
     """
 
-    by_kind: ClassVar[dict[str, "Registry[Any]"]] = {}
+    by_kind: ClassVar[dict[str, Registry[Any]]] = {}
 
     def __init__(self, kind: str, base: type, built_ins: Mapping[str, str]) -> None:
         """`kind` is a plural such as "taggers"; `built_ins` maps names to "module:Class"."""
@@ -42,14 +39,14 @@ class Registry(Generic[Base]):
         Registry.by_kind[kind] = self
 
     @staticmethod
-    def of_kind(kind: str) -> "Registry[Any]":
+    def of_kind(kind: str) -> Registry[Any]:
         if kind not in Registry.by_kind and kind in HOMES:
             import_module(HOMES[kind])
         if kind not in Registry.by_kind:
             raise OptionError(f"nothing is registered as {kind!r}")
         return Registry.by_kind[kind]
 
-    def register(self, name: str) -> Callable[[Class], Class]:
+    def register[Class: type](self, name: str) -> Callable[[Class], Class]:
         """A class decorator. Put it above `@attrs.frozen`, which makes a new class."""
 
         def add(cls: Class) -> Class:

@@ -4,15 +4,11 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from numbers import Integral
 from queue import Empty, SimpleQueue
-from typing import TypeVar
 
 from postag.errors import OptionError
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
-
-def ordered_map(
+def ordered_map[Item, Result](
     function: Callable[[Item], Result], items: Iterable[Item], workers: int
 ) -> Iterator[Result]:
     """A lazy `map` on `workers` threads. A result comes out even while `items` is waiting."""
@@ -21,7 +17,7 @@ def ordered_map(
     return map(function, items) if workers == 1 else _threaded_map(function, items, workers)
 
 
-def _threaded_map(
+def _threaded_map[Item, Result](
     function: Callable[[Item], Result], items: Iterable[Item], workers: int
 ) -> Iterator[Result]:
     from concurrent.futures import ThreadPoolExecutor
@@ -35,7 +31,7 @@ def _threaded_map(
         pool.shutdown(cancel_futures=True)
 
 
-def arrivals(
+def arrivals[Item](
     items: Iterable[Item],
     limit: int,
     size: Callable[[Item], int] = lambda item: 1,

@@ -11,9 +11,20 @@ from postag.errors import MissingExtraError
 
 PAGE = (Path(__file__).parent.parent / "docs" / "api.md").read_text("utf-8")
 SECTIONS = dict(re.findall(r"^## (\S+)\n(.*?)(?=^## |\Z)", PAGE, re.M | re.S))
+SUBMODULES = [
+    "collocations",
+    "course",
+    "datasets",
+    "errors",
+    "evaluation",
+    "formats",
+    "parsing",
+    "registries",
+    "testing",
+]
 MODULES = [
     "postag",
-    *(f"postag.{name}" for name in postag._SUBMODULES if name != "integrations"),
+    *(f"postag.{name}" for name in SUBMODULES),
     *(f"postag.integrations.{name}" for name in ("dask", "nltk", "spacy")),
 ]
 

@@ -3,14 +3,12 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any, Generic, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, cast
 
 import numba
 
-Value = TypeVar("Value")
 
-
-class Box(NamedTuple, Generic[Value]):
+class Box[Value](NamedTuple):
     """What a kernel receives from `bind`."""
 
     value: Value

@@ -16,7 +16,7 @@ from postag._jit.cache_key import cache_key
 from postag._jit.versions import IS_TESTED
 from postag.errors import OutputError
 
-_caches: list["KernelCache"] = []
+_caches: list[KernelCache] = []
 _announcements: list[Callable[[], None]] = []
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 
@@ -10,15 +10,13 @@ from postag._jit.cache import attach_cache
 from postag._jit.interrupts import deferring_interrupts
 from postag.errors import PostagError
 
-Function = TypeVar("Function", bound=Callable[..., Any])
-
 _numba: Any = numba
 
 if _numba.config.DISABLE_JIT:
     raise PostagError("postag cannot run uncompiled; unset NUMBA_DISABLE_JIT")
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     dispatcher = _njit(function, nogil=True, **_supported(no_cfunc_wrapper=True))
     attach_cache(dispatcher)
     with suppress(AttributeError):
@@ -26,7 +24,7 @@ def kernel(function: Function) -> Function:
     return cast(Function, dispatcher)
 
 
-def helper(function: Function) -> Function:
+def helper[Function: Callable[..., Any]](function: Function) -> Function:
     options = _supported(
         _nrt=False, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True
     )

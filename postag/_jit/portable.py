@@ -1,7 +1,5 @@
 """The instructions as ordinary loops, which are slower but which any Numba can compile."""
 
-from typing import TypeVar
-
 import numpy as np
 
 from postag._jit.decorators import helper
@@ -9,8 +7,6 @@ from postag.arrays import Bytes, Weights
 
 LANES = 8  # Of float32.
 MOST_LANES = 32  # Of int16.
-
-Value = TypeVar("Value")
 
 
 @helper
@@ -49,7 +45,7 @@ def lowest_bit(bits: np.uint64) -> int:
 
 
 @helper
-def select(condition: bool, if_true: Value, if_false: Value) -> Value:
+def select[Value](condition: bool, if_true: Value, if_false: Value) -> Value:
     return if_true if condition else if_false
 
 

@@ -1,14 +1,10 @@
 """`postag audit`."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from postag.cli import options, reporting
 from postag.cli.reading import with_reader
-
-if TYPE_CHECKING:
-    from postag.formats import Reader
+lazy from postag.formats import Reader
 
 
 @click.command("audit")
@@ -28,7 +24,7 @@ def command(
     assignments: tuple[str, ...],
     folds: int,
     top: int,
-    reader: "Reader",
+    reader: Reader,
     workers: int,
     as_json: bool,
 ) -> None:

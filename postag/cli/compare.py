@@ -2,18 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
-from typing import TYPE_CHECKING
 
 import click
 
 from postag.cli import options, reporting
 from postag.cli.reading import read_gold, with_reader
 from postag.errors import OptionError
-
-if TYPE_CHECKING:
-    from postag.evaluation import Grid, Split
-    from postag.formats import Reader
-    from postag.text.corpus import Corpus
+lazy from postag.evaluation import Grid, Split
+lazy from postag.formats import Reader
+lazy from postag.text.corpus import Corpus
 
 DEFAULT_TAGGERS = ("most-frequent", "hmm", "crf")
 
@@ -53,7 +50,7 @@ def command(
     models: tuple[str, ...],
     assignments: tuple[str, ...],
     folds: int,
-    reader: "Reader",
+    reader: Reader,
     workers: int,
     as_json: bool,
 ) -> None:
@@ -90,8 +87,7 @@ def command(
         reporting.print_tables(result.tables())
 
 
-def _grids(names: Sequence[str], assignments: Sequence[str]) -> list["Grid"]:
-    from postag.evaluation.recipes import Grid
+def _grids(names: Sequence[str], assignments: Sequence[str]) -> list[Grid]:
 
     choices: dict[str, dict[str, list[str]]] = {name: {} for name in names}
     for assignment in assignments:
@@ -119,9 +115,8 @@ def _takers(names: Sequence[str], option: str, key: str) -> list[str]:
 
 
 def _splits(
-    train: Sequence[str], test: Sequence[str], dev: Sequence[str], read: Callable[[str], "Corpus"]
-) -> dict[str, "Split"]:
-    from postag.evaluation import Split
+    train: Sequence[str], test: Sequence[str], dev: Sequence[str], read: Callable[[str], Corpus]
+) -> dict[str, Split]:
 
     size = max(len(train), len(test), len(dev))
     if {len(train), len(test), len(dev)} - {0, 1, size}:

@@ -1,14 +1,10 @@
 """`postag convert`."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from postag.cli import options
 from postag.cli.reading import with_reader
-
-if TYPE_CHECKING:
-    from postag.formats import Reader
+lazy from postag.formats import Reader
 
 
 @click.command("convert")
@@ -17,7 +13,7 @@ if TYPE_CHECKING:
 @options.output
 @with_reader
 @options.tokenizer
-def command(files: tuple[str, ...], to: str | None, output: str, reader: "Reader") -> None:
+def command(files: tuple[str, ...], to: str | None, output: str, reader: Reader) -> None:
     """Write the words and tags of files in the format that --to or the output's extension names."""
     from postag.formats import convert
 

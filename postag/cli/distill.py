@@ -1,15 +1,11 @@
 """`postag distill`."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from postag.cli import options
 from postag.cli.printing import say
 from postag.cli.reading import read_gold, read_untagged, with_reader
-
-if TYPE_CHECKING:
-    from postag.formats import Reader
+lazy from postag.formats import Reader
 
 
 @click.command("distill")
@@ -36,7 +32,7 @@ def command(
     megabytes: float,
     dev: tuple[str, ...],
     checkpoints: str | None,
-    reader: "Reader",
+    reader: Reader,
 ) -> None:
     """Train a fast CRF on the gold FILEs and on text that a better, slower tagger tags."""
     import postag

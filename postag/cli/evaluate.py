@@ -1,17 +1,13 @@
 """`postag evaluate`."""
 
-from typing import TYPE_CHECKING
-
 import click
 from click.core import ParameterSource
 
 from postag.cli import options, reporting
 from postag.cli.reading import read_gold, with_reader
 from postag.files import check_writable
-
-if TYPE_CHECKING:
-    from postag.evaluation import LayerEvaluation
-    from postag.formats import Reader
+lazy from postag.evaluation import LayerEvaluation
+lazy from postag.formats import Reader
 
 
 @click.command("evaluate")
@@ -49,7 +45,7 @@ def command(
     train: tuple[str, ...],
     predicted_column: str | None,
     raw: bool,
-    reader: "Reader",
+    reader: Reader,
     top: int,
     as_json: bool,
     html: str | None,

@@ -3,14 +3,11 @@
 import os
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 import click
 
 from postag.errors import InputError, OptionError
-
-if TYPE_CHECKING:
-    from postag.formats import Reader
+lazy from postag.formats import Reader
 
 files = click.argument("files", nargs=-1, metavar="[FILE]...")
 required_files = click.argument("files", nargs=-1, required=True, metavar="FILE...")
@@ -85,9 +82,8 @@ def reader_of(
     word_column: str | None = None,
     encoding: str | None = None,
     tokenizer: str | None = None,
-) -> "Reader":
+) -> Reader:
     """The reader that the options of these names ask for."""
-    from postag.formats import Reader
     from postag.tokenizers.base import tokenizers
 
     splitter = tokenizers[tokenizer]() if tokenizer else None

@@ -3,12 +3,10 @@
 import re
 import sys
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+
+lazy from rich.console import Console
 
 from postag.escaping import visible
-
-if TYPE_CHECKING:
-    from rich.console import Console
 
 _NUMBER = re.compile(r"[-+−]?[\d,.]+( ?%)?|[-–]?")
 _UNLIMITED_WIDTH = 10_000
@@ -23,10 +21,8 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
-def console() -> "Console":
+def console() -> Console:
     """A console that takes strings literally, and folds lines on a terminal only."""
-    from rich.console import Console
-
     width = None if sys.stdout.isatty() else _UNLIMITED_WIDTH
     return Console(markup=False, highlight=False, emoji=False, width=width)
 

@@ -2,17 +2,15 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import wraps
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from postag.cli import options
 from postag.cli.printing import say
-
-if TYPE_CHECKING:
-    from postag.formats import Reader
-    from postag.taggers.base import Tagger
-    from postag.text.batch import Batch
-    from postag.text.corpus import Corpus
-    from postag.tokenizers.base import Tokenizer
+lazy from postag.formats import Reader
+lazy from postag.taggers.base import Tagger
+lazy from postag.text.batch import Batch
+lazy from postag.text.corpus import Corpus
+lazy from postag.tokenizers.base import Tokenizer
 
 _READER_FIELDS = ("format", "column", "word_column", "encoding", "tokenizer")
 
@@ -32,7 +30,7 @@ def with_reader(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-def read_gold(reader: "Reader", tagset: Sequence[str], files: Sequence[str]) -> "Corpus":
+def read_gold(reader: Reader, tagset: Sequence[str], files: Sequence[str]) -> Corpus:
     """Unless --column says otherwise, the main layer is the one with the model's kind of tag."""
     from postag.taggers.target import gold_layer
 
@@ -44,20 +42,18 @@ def read_gold(reader: "Reader", tagset: Sequence[str], files: Sequence[str]) -> 
     return corpus.with_main(name)
 
 
-def read_untagged(reader: "Reader", tagger: "Tagger", files: Sequence[str]) -> "Batch":
+def read_untagged(reader: Reader, tagger: Tagger, files: Sequence[str]) -> Batch:
     """The words of files in any format, with raw text split as the model splits it."""
     from postag.taggers.layered import tokenizer_of
-    from postag.text.batch import Batch
 
     batches = untagged_batches(reader, tagger.tagset, tokenizer_of(tagger), files)
     return Batch.concatenate(list(batches))
 
 
 def untagged_batches(
-    reader: "Reader", tagset: tuple[str, ...], tokenizer: "Tokenizer", files: Sequence[str]
-) -> Iterator["Batch"]:
+    reader: Reader, tagset: tuple[str, ...], tokenizer: Tokenizer, files: Sequence[str]
+) -> Iterator[Batch]:
     """The same as a stream, for a model that has this tagset and this tokenizer."""
-    from postag.formats import Reader
 
     plain = Reader(
         encoding=reader.encoding,

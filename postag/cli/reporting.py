@@ -2,15 +2,12 @@
 
 import json
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 import click
 
 from postag.cli.printing import print_table
 from postag.files import replacing
-
-if TYPE_CHECKING:
-    from postag.evaluation.tables import Table
+lazy from postag.evaluation.tables import Table
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, not tables.")
 folds = click.option(
@@ -22,7 +19,7 @@ folds = click.option(
 )
 
 
-def print_tables(tables: Iterable["Table"]) -> None:
+def print_tables(tables: Iterable[Table]) -> None:
     for table in tables:
         print_table(table.header, table.rows, table.title)
 

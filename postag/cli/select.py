@@ -1,15 +1,11 @@
 """`postag select`."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from postag.cli import options
 from postag.cli.printing import counted, say
 from postag.cli.reading import with_reader
-
-if TYPE_CHECKING:
-    from postag.formats import Reader
+lazy from postag.formats import Reader
 
 
 @click.command("select")
@@ -34,7 +30,7 @@ def command(
     exclude: tuple[str, ...],
     to: str | None,
     output: str,
-    reader: "Reader",
+    reader: Reader,
 ) -> None:
     """Pick the sentences that are most worth annotating next, and write them with a model's tags.
 

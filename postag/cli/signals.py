@@ -33,7 +33,7 @@ def stopping_on_signals() -> Iterator[None]:
     watchdog = threading.Thread(target=_watch, args=(receiver, numbers, finished), daemon=True)
     report_unraisable = sys.unraisablehook
 
-    def report_all_but_interrupts(unraisable: "sys.UnraisableHookArgs") -> None:
+    def report_all_but_interrupts(unraisable: sys.UnraisableHookArgs) -> None:
         if unraisable.exc_type is not KeyboardInterrupt:
             report_unraisable(unraisable)
 

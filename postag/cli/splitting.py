@@ -1,14 +1,10 @@
 """The options that say how to split raw text."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from postag.errors import InputError
-
-if TYPE_CHECKING:
-    from postag.formats import Reader
-    from postag.tokenizers.base import Tokenizer
+lazy from postag.formats import Reader
+lazy from postag.tokenizers.base import Tokenizer
 
 sentence_per_line = click.option(
     "--sentence-per-line", is_flag=True, help="Each line of raw text is exactly one sentence."
@@ -21,8 +17,8 @@ abbreviations = click.option(
 
 
 def adjusted(
-    reader: "Reader", default: "Tokenizer", abbreviations: str | None, sentence_per_line: bool
-) -> "Reader":
+    reader: Reader, default: Tokenizer, abbreviations: str | None, sentence_per_line: bool
+) -> Reader:
     """The reader with these options applied to its tokenizer, or else to the `default` one."""
     import attrs
 

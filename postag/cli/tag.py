@@ -3,17 +3,14 @@
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from postag.cli import options, splitting
 from postag.cli.printing import say
 from postag.cli.reading import with_reader
-
-if TYPE_CHECKING:
-    from postag.formats import Reader
-    from postag.pipeline.records import RecordTagging
+lazy from postag.formats import Reader
+lazy from postag.pipeline.records import RecordTagging
 
 
 @click.command("tag")
@@ -51,7 +48,7 @@ def command(
     model: str,
     to: str | None,
     output: str,
-    reader: "Reader",
+    reader: Reader,
     sentence_per_line: bool,
     abbreviations: str | None,
     layers: list[str] | None,

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 import click
 
@@ -10,11 +10,9 @@ from postag.cli import options
 from postag.cli.printing import counted, say
 from postag.cli.reading import read_gold, read_untagged, untagged_batches, with_reader
 from postag.errors import OptionError
-
-if TYPE_CHECKING:
-    from postag.formats import Reader
-    from postag.text.corpus import Corpus
-    from postag.tokenizers.base import Tokenizer
+lazy from postag.formats import Reader
+lazy from postag.text.corpus import Corpus
+lazy from postag.tokenizers.base import Tokenizer
 
 DEFAULT_TAGGER = "crf"
 _TAGS_SHOWN = 10
@@ -63,7 +61,7 @@ def command(
     start: str | None,
     untagged: tuple[str, ...],
     iterations: int,
-    reader: "Reader",
+    reader: Reader,
 ) -> None:
     """Learn the tags of files, and their tokens, features and lemmas where they have those.
 
@@ -97,7 +95,7 @@ def command(
 
     corpus = read_gold(reader, old.tagset, files) if old else reader.corpus(files)
 
-    def sentences_of(tokenizer: "Tokenizer") -> Iterator[list[str]]:
+    def sentences_of(tokenizer: Tokenizer) -> Iterator[list[str]]:
         for batch in untagged_batches(reader, corpus.tagset, tokenizer, untagged):
             yield from batch.sentences()
 
@@ -129,9 +127,7 @@ def command(
     say(f"trained {taggers.name_of(tagger_class)} on {size} in {seconds:.1f} s: {output}")
 
 
-def _report_doubtful_tags(
-    corpus: "Corpus", lexicon: dict[str, list[str]], path: str | None
-) -> None:
+def _report_doubtful_tags(corpus: Corpus, lexicon: dict[str, list[str]], path: str | None) -> None:
     from postag.taggers.tag_typos import tag_typos
 
     for typo in tag_typos(corpus):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeAlias
 
 import attrs
 import numpy as np
@@ -27,12 +26,10 @@ from postag.taggers.streaming import for_model
 from postag.text.batch import Batch
 from postag.text.corpus import Corpus
 from postag.text.strings import Strings, nfc
+lazy from postag.taggers.base import Tagger
+lazy from postag.tokenizers.base import Tokenizer
 
-if TYPE_CHECKING:
-    from postag.taggers.base import Tagger
-    from postag.tokenizers.base import Tokenizer
-
-Pair: TypeAlias = tuple[float, str, str]
+type Pair = tuple[float, str, str]
 
 
 def _packed(spellings: Strings) -> Strings:
@@ -57,9 +54,9 @@ class Cooccurrences(PickledByArguments):
         cls,
         sentences: Iterable[Sequence[str]],
         *,
-        tagger: "Tagger | None" = None,
+        tagger: Tagger | None = None,
         tags: TagPair | None = None,
-    ) -> "Cooccurrences":
+    ) -> Cooccurrences:
         """Count lists of words. With `tags=("ADJ", "NOUN")`, pairs are an adjective and a noun.
 
         Each of the two may also be a set of tags. A word counts only where `tagger` tags it so.
@@ -77,11 +74,11 @@ class Cooccurrences(PickledByArguments):
         format: str | None = None,
         encoding: str | None = None,
         *,
-        tagger: "Tagger | None" = None,
+        tagger: Tagger | None = None,
         tags: TagPair | None = None,
-        tokenizer: "Tokenizer | None" = None,
-        default_tagger: "Tagger | None" = None,
-    ) -> "Cooccurrences":
+        tokenizer: Tokenizer | None = None,
+        default_tagger: Tagger | None = None,
+    ) -> Cooccurrences:
         """Count files of raw or tokenized text, or any other format. Blank lines do not count.
 
         Raw text is split by `tokenizer`, or else as `tagger` splits it. Without a `tagger`, `tags`
@@ -96,8 +93,8 @@ class Cooccurrences(PickledByArguments):
 
     @classmethod
     def _of_chunks(
-        cls, chunks: Iterable[Corpus], sides: dict[str, int], tagger: "Tagger | None"
-    ) -> "Cooccurrences":
+        cls, chunks: Iterable[Corpus], sides: dict[str, int], tagger: Tagger | None
+    ) -> Cooccurrences:
         n_sides = max(sides.values(), default=0) + 1
 
         def count(chunk: Corpus) -> Cooccurrences:
@@ -114,7 +111,7 @@ class Cooccurrences(PickledByArguments):
         return cls.concatenate(list(map(count, chunks)) or [count(Corpus(Batch.of([])))])
 
     @classmethod
-    def concatenate(cls, parts: Sequence["Cooccurrences"]) -> "Cooccurrences":
+    def concatenate(cls, parts: Sequence[Cooccurrences]) -> Cooccurrences:
         """The sum of many parts, faster than one `+` after another."""
         if len(parts) < 2:
             return parts[0] if parts else cls.of([])
@@ -129,7 +126,7 @@ class Cooccurrences(PickledByArguments):
         lengths = np.concatenate([np.diff(part.sentence_starts) for part in parts])
         return cls(spellings, starts_of(lengths), np.concatenate(terms), n_sides)
 
-    def __add__(self, other: "Cooccurrences") -> "Cooccurrences":
+    def __add__(self, other: Cooccurrences) -> Cooccurrences:
         return Cooccurrences.concatenate([self, other])
 
     def __repr__(self) -> str:
@@ -260,7 +257,7 @@ def top_pairs(
     min_count: int = 2,
     *,
     score: str = "pmi",
-    tagger: "Tagger | None" = None,
+    tagger: Tagger | None = None,
     tags: TagPair | None = None,
 ) -> list[Pair]:
     """The `n` best `(score, w1, w2)` among the words that are in `min_count` sentences or more."""

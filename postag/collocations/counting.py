@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import TypeAlias
 
 import numpy as np
 
@@ -15,7 +14,7 @@ from postag.text.batch import Batch, as_words
 from postag.text.strings import Strings, nfc
 from postag.text.vocabulary import number_strings
 
-TagPair: TypeAlias = tuple[str | Collection[str], str | Collection[str]]
+type TagPair = tuple[str | Collection[str], str | Collection[str]]
 
 # Enough at a time that merging the chunks' vocabularies costs little.
 CHUNK_SENTENCES = 1 << 13

@@ -28,7 +28,7 @@ class InternalItem:
     """A label over a span, with the children of its best tree."""
 
     label: str
-    children: tuple["InternalItem | LeafItem", ...]
+    children: tuple[InternalItem | LeafItem, ...]
     _parse_span: Callable[[], Parse] = attrs.field(repr=False)
 
     @property

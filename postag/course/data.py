@@ -2,15 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from typing import TypeAlias, cast
+from typing import cast
 
 from postag.files import FilePath
 from postag.formats import read_corpus
 from postag.taggers.word_counts import WordCounts
 from postag.text.batch import names_of
 
-Sentences: TypeAlias = list[list[tuple[str, str]]]
-Counters: TypeAlias = dict[str, Counter[str]]
+type Sentences = list[list[tuple[str, str]]]
+type Counters = dict[str, Counter[str]]
 
 START, END = ("START", "START"), ("END", "END")
 

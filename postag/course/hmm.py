@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import product
-from typing import TypeAlias
 
 import numpy as np
 
@@ -21,8 +20,8 @@ from postag.taggers.word_counts import WordCounts, add_up
 from postag.text.batch import Batch, names_of
 from postag.text.corpus import TaggedSentences
 
-Table: TypeAlias = Mapping[str, Mapping[str, int]]
-LogProbabilities: TypeAlias = dict[tuple[str, str], float]
+type Table = Mapping[str, Mapping[str, int]]
+type LogProbabilities = dict[tuple[str, str], float]
 
 
 def collect_hmm_counts(

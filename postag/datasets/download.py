@@ -59,6 +59,6 @@ def _seconds_to_wait(retry_after: str, default: float) -> float:
         return float(retry_after)
     try:
         date = parsedate_to_datetime(retry_after)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return default
     return max(date.replace(tzinfo=date.tzinfo or UTC).timestamp() - time.time(), 0)

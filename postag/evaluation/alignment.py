@@ -39,7 +39,7 @@ class Placed(NamedTuple):
     words: list[PlacedWord]
 
     @classmethod
-    def of(cls, corpus: Corpus) -> "Placed":
+    def of(cls, corpus: Corpus) -> Placed:
         surface = corpus.surface or Surface.spaced(corpus.batch.written)
         firsts = surface.token_starts
         tokens = list(map(_visible, surface.tokens.take(firsts[:-1]).tolist()))
@@ -49,13 +49,15 @@ class Placed(NamedTuple):
         forms = (_visible(word).lower() for word in corpus.batch.words())
         spans = list(pairwise(edges.tolist()))
         sentences = list(pairwise(bounds))
-        return cls("".join(tokens), spans, sentences, list(map(PlacedWord, *columns, forms)))
+        return cls(
+            "".join(tokens), spans, sentences, list(map(PlacedWord, *columns, forms, strict=True))
+        )
 
 
 def check_same_text(gold: Placed, predicted: Placed, corpus: Corpus) -> None:
     """Raise at the first word of `corpus`, the prediction, where the characters differ."""
     if gold.characters != predicted.characters:
-        at = sum(takewhile(bool, map(eq, gold.characters, predicted.characters)))
+        at = sum(takewhile(bool, map(eq, gold.characters, predicted.characters, strict=False)))
         word = min(sum(word.end <= at for word in predicted.words), corpus.n_tokens - 1)
         found, wanted = (side.characters[at : at + 20] for side in (predicted, gold))
         cause = f"the texts differ: the prediction has {found!r} where gold has {wanted!r}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cache
-from typing import Any, TypeAlias
+from typing import Any
 
 import attrs
 import numpy as np
@@ -18,8 +18,8 @@ from postag.taggers.base import Tagger
 from postag.taggers.word_counts import WordCounts
 from postag.text.corpus import Corpus, TaggedSentences
 
-Entrant: TypeAlias = str | Recipe | Grid | Tagger
-Entrants: TypeAlias = Iterable[Entrant | tuple[str, Entrant]] | Mapping[str, Entrant]
+type Entrant = str | Recipe | Grid | Tagger
+type Entrants = Iterable[Entrant | tuple[str, Entrant]] | Mapping[str, Entrant]
 """With names of their own, in a mapping or in pairs, where the default ones will not do."""
 
 
@@ -115,7 +115,7 @@ def _on_the_same_words(results: Results) -> Results:
 def _entrants(taggers: Entrants) -> dict[str, Tagger | tuple[Recipe, ...]]:
     """Each entrant by name, as a trained tagger or as the recipes to choose among."""
     listed: Iterable[Any] = taggers.items() if isinstance(taggers, Mapping) else taggers
-    if isinstance(taggers, Entrant):
+    if isinstance(taggers, str | Recipe | Grid | Tagger):
         listed = [taggers]
     entrants: dict[str, Tagger | tuple[Recipe, ...]] = {}
     names: list[str] = []

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import combinations
-from typing import Any, TypeAlias
+from typing import Any
 
 import attrs
 
@@ -10,7 +10,7 @@ from postag.evaluation.bootstrap import Difference, paired_bootstrap
 from postag.evaluation.evaluation import Evaluation
 from postag.evaluation.tables import Table, Tabulated, percent
 
-Results: TypeAlias = dict[str, dict[str, Evaluation]]
+type Results = dict[str, dict[str, Evaluation]]
 """By the name of the data, then of the tagger."""
 
 MOST_PAIRED = 4  # Past this many taggers, a table sets each against the best alone.

@@ -16,7 +16,7 @@ class Context(NamedTuple):
     after: str
 
     @classmethod
-    def of(cls, corpus: Corpus, token: int, reach: int) -> "Context":
+    def of(cls, corpus: Corpus, token: int, reach: int) -> Context:
         """Up to `reach` words of the token's sentence on each side."""
         sentence, position = locate(corpus, token)
         start, end = token - position, int(corpus.batch.sentence_starts[sentence + 1])

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from itertools import pairwise
-from typing import TypeVar
 
 import numpy as np
 
@@ -18,8 +17,6 @@ from postag.taggers.word_counts import WordCounts
 from postag.text.corpus import UNTAGGED, Corpus, TaggedSentences
 from postag.text.layer import renumber
 from postag.threads import ordered_map
-
-Result = TypeVar("Result")
 
 
 def cross_validate(
@@ -40,7 +37,7 @@ def cross_validate(
     return Evaluation.of(gold, tags, tagset, n_tags)
 
 
-def map_folds(
+def map_folds[Result](
     work: Callable[[Tagger, Corpus, Corpus], Result],
     recipe: Recipe,
     corpus: Corpus,

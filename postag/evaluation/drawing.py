@@ -2,15 +2,12 @@
 
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
-from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 
 from postag.escaping import visible
 from postag.evaluation.markup import element, escape, shorten
-
-if TYPE_CHECKING:
-    from postag.evaluation.explanation import Explanation, Step
+lazy from postag.evaluation.explanation import Explanation, Step
 
 MOST_ROWS = 20  # Room for every universal tag. The best path gets its rows even past this.
 LETTER = 7.3  # The width of a letter in a monospace font of 12 pixels.
@@ -24,7 +21,7 @@ LEGEND = (
 )
 
 
-def draw(trellis: "Explanation") -> str:
+def draw(trellis: Explanation) -> str:
     rows, hidden = _choose_rows(trellis)
     notes = [*LEGEND, *[f"{hidden:,} less probable tags are not shown."] * (hidden > 0)]
     left = 2 * MARGIN + max(_width(shorten(tag, LONGEST_TAG)) for tag in rows)
@@ -71,7 +68,7 @@ def draw(trellis: "Explanation") -> str:
     )
 
 
-def _choose_rows(trellis: "Explanation") -> tuple[list[str], int]:
+def _choose_rows(trellis: Explanation) -> tuple[list[str], int]:
     """The tags to draw, and how many others there are."""
     highest: dict[str, float] = {}
     for cells in trellis.cells:
@@ -83,7 +80,7 @@ def _choose_rows(trellis: "Explanation") -> tuple[list[str], int]:
     return sorted([*chosen, *others[:room]]), len(others[room:])
 
 
-def _lines(trellis: "Explanation", xs: list[int], ys: dict[str, int]) -> Iterator[str]:
+def _lines(trellis: Explanation, xs: list[int], ys: dict[str, int]) -> Iterator[str]:
     def line(word: int, previous: str, tag: str, colour: str, thickness: float) -> str:
         x1, x2 = xs[word - 1] + CELL_WIDTH // 2, xs[word] - CELL_WIDTH // 2
         y1, y2 = ys[previous], ys[tag]
@@ -97,7 +94,7 @@ def _lines(trellis: "Explanation", xs: list[int], ys: dict[str, int]) -> Iterato
         yield line(word, previous, tag, PATH, 2.5)
 
 
-def _cell(step: "Step", x: int, y: int, chosen: bool) -> str:
+def _cell(step: Step, x: int, y: int, chosen: bool) -> str:
     box = element(
         "rect",
         x=x - CELL_WIDTH // 2,

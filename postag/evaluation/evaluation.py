@@ -52,7 +52,7 @@ class Evaluation(Tabulated):
     @classmethod
     def of(
         cls, gold: Corpus, tags: Ids, names: Sequence[str], n_training_tags: Offsets | None = None
-    ) -> "Evaluation":
+    ) -> Evaluation:
         """From predicted `tags` that index `names`."""
         tagset = tuple(dict.fromkeys((*gold.tagset, *names)))
         return cls(gold, tagset, renumber(tags, names, tagset), n_training_tags)
@@ -161,7 +161,9 @@ class Evaluation(Tabulated):
             self.predicted[self.right],
         )
         counts = [np.bincount(tags, minlength=len(self.tagset)).tolist() for tags in columns]
-        scores = sorted(map(TagScore, self.tagset, *counts), key=lambda s: (-s.gold, s.tag))
+        scores = sorted(
+            map(TagScore, self.tagset, *counts, strict=True), key=lambda s: (-s.gold, s.tag)
+        )
         return {score.tag: score for score in scores if score.gold or score.predicted}
 
     def confusions(self, n: int | None = None) -> list[Confusion]:

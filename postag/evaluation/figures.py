@@ -15,7 +15,7 @@ class Score(NamedTuple):
     total: int
 
     @classmethod
-    def of(cls, right: Mask) -> "Score":
+    def of(cls, right: Mask) -> Score:
         return cls(int(np.count_nonzero(right)), len(right))
 
     @property

@@ -50,7 +50,7 @@ class LayerEvaluation(Tabulated):
     units: tuple[TagScore, ...] = ()
 
     @classmethod
-    def on_gold_words(cls, gold: Corpus, predicted: Corpus) -> "LayerEvaluation":
+    def on_gold_words(cls, gold: Corpus, predicted: Corpus) -> LayerEvaluation:
         words = np.arange(gold.n_tokens)
         return cls(gold, predicted, words, words)
 

@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,9 +11,7 @@ from postag.evaluation.figures import Confusion
 from postag.evaluation.markup import element, escape
 from postag.evaluation.summary import accuracy_table, confusion_table, tag_table, word_table
 from postag.evaluation.tables import percent
-
-if TYPE_CHECKING:
-    from postag.evaluation.evaluation import Evaluation
+lazy from postag.evaluation.evaluation import Evaluation
 
 MAPPED_TAGS = 24  # More would not fit a laptop's screen. The rest share a row and a column.
 LISTED = 20
@@ -52,7 +49,7 @@ td[style$=right] { white-space: nowrap; }
 </style>"""
 
 
-def page(evaluation: "Evaluation", title: str) -> str:
+def page(evaluation: Evaluation, title: str) -> str:
     confusions = evaluation.confusions()
     anchors = {c[:2]: f"confusion-{rank}" for rank, c in enumerate(confusions[:LISTED], 1)}
     correct, total = evaluation.overall
@@ -73,7 +70,7 @@ def page(evaluation: "Evaluation", title: str) -> str:
 
 
 def _heat_map(
-    evaluation: "Evaluation",
+    evaluation: Evaluation,
     confusions: Sequence[Confusion],
     anchors: Mapping[tuple[str, str], str],
 ) -> str:
@@ -118,7 +115,7 @@ def _heat_map(
     return element("h2", "Confusions") + element("p", note) + element("div", table, class_="map")
 
 
-def _examples(evaluation: "Evaluation", confusion: Confusion, anchor: str) -> str:
+def _examples(evaluation: Evaluation, confusion: Confusion, anchor: str) -> str:
     """The first mistake of this kind for each of the words that suffer it most."""
     corpus, (gold, predicted, times) = evaluation.gold, confusion
     index = evaluation.tagset.index

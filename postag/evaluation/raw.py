@@ -53,7 +53,10 @@ def raw_text(corpus: Corpus) -> str:
     ):
         gaps[token - 1] = "\n\n"
     return (
-        "".join(map(str.__add__, surface.tokens.take(firsts[:-1]).tolist(), gaps)).rstrip() + "\n"
+        "".join(
+            map(str.__add__, surface.tokens.take(firsts[:-1]).tolist(), gaps, strict=True)
+        ).rstrip()
+        + "\n"
     )
 
 

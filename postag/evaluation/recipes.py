@@ -3,14 +3,12 @@
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from itertools import product
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from postag.errors import InputTypeError, OptionError
 from postag.taggers.base import Tagger, taggers
 from postag.taggers.options import check_options, parse_options
 from postag.text.corpus import Corpus
-
-Value = TypeVar("Value")
 
 
 class Recipe(NamedTuple):
@@ -20,7 +18,7 @@ class Recipe(NamedTuple):
     train: Callable[[Corpus], Tagger]
 
     @classmethod
-    def of(cls, tagger: "str | Recipe", /, **options: Any) -> "Recipe":
+    def of(cls, tagger: str | Recipe, /, **options: Any) -> Recipe:
         """A registered tagger, with options for its `train`."""
         if isinstance(tagger, Recipe):
             return cls(_label(tagger.name, options), partial(tagger.train, **options))
@@ -38,12 +36,12 @@ class Grid(NamedTuple):
     recipes: tuple[Recipe, ...]
 
     @classmethod
-    def of(cls, tagger: str, /, **choices: Iterable[Any]) -> "Grid":
+    def of(cls, tagger: str, /, **choices: Iterable[Any]) -> Grid:
         """Every combination of the values listed for each option."""
         return cls(tuple(Recipe.of(tagger, **options) for options in _combinations(choices)))
 
     @classmethod
-    def of_texts(cls, tagger: str, choices: Mapping[str, Iterable[str]]) -> "Grid":
+    def of_texts(cls, tagger: str, choices: Mapping[str, Iterable[str]]) -> Grid:
         """The same from values as a command line has them: `{"order": ["1", "2"]}`."""
         recipes = []
         for texts in _combinations(choices):
@@ -52,7 +50,7 @@ class Grid(NamedTuple):
         return cls(tuple(recipes))
 
 
-def _combinations(choices: Mapping[str, Iterable[Value]]) -> list[dict[str, Value]]:
+def _combinations[Value](choices: Mapping[str, Iterable[Value]]) -> list[dict[str, Value]]:
     listed = []
     for option, values in choices.items():
         is_list = isinstance(values, Iterable) and not isinstance(values, str)

@@ -1,11 +1,7 @@
 """The tables of an evaluation."""
 
-from typing import TYPE_CHECKING
-
 from postag.evaluation.tables import Table, percent, tally
-
-if TYPE_CHECKING:
-    from postag.evaluation.evaluation import Evaluation
+lazy from postag.evaluation.evaluation import Evaluation
 
 _SCORE_NAMES = {
     "overall": "All words",
@@ -17,7 +13,7 @@ _SCORE_NAMES = {
 }
 
 
-def accuracy_table(evaluation: "Evaluation") -> Table:
+def accuracy_table(evaluation: Evaluation) -> Table:
     rows = [
         [_SCORE_NAMES[name], percent(score.accuracy), f"{score.correct:,}", f"{score.total:,}"]
         for name, score in evaluation.scores.items()
@@ -27,7 +23,7 @@ def accuracy_table(evaluation: "Evaluation") -> Table:
     return Table("Accuracy", ["", "%", "Right", "Of"], rows, "<>>>")
 
 
-def tag_table(evaluation: "Evaluation", most: int | None = None) -> Table:
+def tag_table(evaluation: Evaluation, most: int | None = None) -> Table:
     scores = list(evaluation.by_tag.values())
     rows = [
         [s.tag, *map(percent, (s.precision, s.recall, s.f1)), f"{s.gold:,}", f"{s.predicted:,}"]
@@ -37,7 +33,7 @@ def tag_table(evaluation: "Evaluation", most: int | None = None) -> Table:
     return Table(title, ["Tag", "Precision", "Recall", "F1", "Gold", "Predicted"], rows, "<>>>>>")
 
 
-def confusion_table(evaluation: "Evaluation", most: int) -> Table:
+def confusion_table(evaluation: Evaluation, most: int) -> Table:
     correct, total = evaluation.overall
     rows = [
         [gold, predicted, f"{times:,}", percent(times / (total - correct))]
@@ -47,7 +43,7 @@ def confusion_table(evaluation: "Evaluation", most: int) -> Table:
     return Table("Commonest confusions", header, rows, "<<>>")
 
 
-def word_table(evaluation: "Evaluation", most: int) -> Table:
+def word_table(evaluation: Evaluation, most: int) -> Table:
     rows = [
         [w.word, f"{w.mistakes:,}", f"{w.total:,}", tally(w.gold_tags), tally(w.predicted_tags)]
         for w in evaluation.ambiguous_words(most)

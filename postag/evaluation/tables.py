@@ -18,7 +18,7 @@ class Table(NamedTuple):
     alignment: str
     """A "<" or a ">" for each column."""
 
-    def without_first_column(self) -> "Table":
+    def without_first_column(self) -> Table:
         return Table(
             self.title, self.header[1:], [row[1:] for row in self.rows], self.alignment[1:]
         )
@@ -27,7 +27,10 @@ class Table(NamedTuple):
         lines = [[visible(cell) for cell in row] for row in (self.header, *self.rows)]
         widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
         lines.insert(1, ["-" * width for width in widths])
-        padded = ("  ".join(map(_pad, line, widths, self.alignment)).rstrip() for line in lines)
+        padded = (
+            "  ".join(map(_pad, line, widths, self.alignment, strict=True)).rstrip()
+            for line in lines
+        )
         return "\n".join([visible(self.title), *padded])
 
     def _repr_html_(self) -> str:

@@ -4,7 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from typing import TYPE_CHECKING, ClassVar, Self, TypeAlias
+from typing import ClassVar, Self
 
 import attrs
 import numpy as np
@@ -18,16 +18,14 @@ from postag.registry import Registry
 from postag.text.corpus import TAG, Corpus, TaggedSentences
 from postag.text.layer import NO_VALUE
 from postag.text.verbatim import Verbatim
-
-if TYPE_CHECKING:
-    from postag.tokenizers.base import Tokenizer
+lazy from postag.tokenizers.base import Tokenizer
 
 WHITE_SPACE = " \t\n\r\v\f"
 
 items_of: Callable[[str], list[str]] = re.compile(r"\S+", re.ASCII).findall
 """`str.split`, at `WHITE_SPACE` only."""
 
-Write: TypeAlias = Callable[[bytes], object]
+type Write = Callable[[bytes], object]
 
 
 @attrs.frozen(kw_only=True)
@@ -55,7 +53,7 @@ class Format(ABC):
 
     column: str | None = None
     word_column: str | None = None
-    tokenizer: "Tokenizer | None" = attrs.field(default=None, eq=False)
+    tokenizer: Tokenizer | None = attrs.field(default=None, eq=False)
     is_settled: bool = attrs.field(default=True, eq=False)
     """False if lines after those that `fitted` has seen could change how the file is read."""
 
@@ -105,11 +103,11 @@ class Format(ABC):
         """Refuse the file that starts with `head` if it is not clear where its tags are."""
         return
 
-    def extras(self, writer: "Format") -> str:
+    def extras(self, writer: Format) -> str:
         """What the file has beside words and layers, and `writer`, another format, cannot hold."""
         return ""
 
-    def for_source(self, source: "Format") -> "Format":
+    def for_source(self, source: Format) -> Format:
         """This format, laid out as far as it can be like the file that `source` was fitted to."""
         return source if type(source) is type(self) else self
 
@@ -139,7 +137,7 @@ class Format(ABC):
         source = source_of(corpus)
         return corpus.verbatim if source and self.redoes(source) else None
 
-    def redoes(self, source: "Format") -> bool:
+    def redoes(self, source: Format) -> bool:
         return type(source) is type(self)
 
     def check_words(self, corpus: Corpus, forbidden: str) -> None:

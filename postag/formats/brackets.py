@@ -10,7 +10,7 @@ these and at the end of a word, so the Treebank's `1\/2` is unchanged.
 
 import re
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,8 +23,6 @@ from postag.formats.distinct import has_any, rewritten
 from postag.formats.positions import is_white_space, positions_of
 from postag.text.strings import Strings, encode
 from postag.text.tagsets import are_lemmas
-
-Node = TypeVar("Node")
 
 ROOT_LABEL = "TOP"
 
@@ -56,7 +54,7 @@ class Items(NamedTuple):
     @classmethod
     def of(
         cls, text: bytes, path: str | None = None, line: int = 1, with_lemmas: bool = False
-    ) -> "Items":
+    ) -> Items:
         """`text` starts on the line `line`. `with_lemmas`, `(N dogs dog)` is one word."""
         data = np.frombuffer(text, np.uint8)
         is_bracket = _find_brackets(data)
@@ -89,7 +87,7 @@ class Items(NamedTuple):
         return f"the brackets are unbalanced: this tree is still open at {where}"
 
 
-def scan_trees(
+def scan_trees[Node](
     text: str,
     build: Callable[[str, list[Node | str]], Node],
     path: str | None = None,

@@ -29,7 +29,7 @@ class Chunk(NamedTuple):
     """The text before `data`, from its last character that is not white space."""
 
     @classmethod
-    def of(cls, text: str, path: str = "text") -> "Chunk":
+    def of(cls, text: str, path: str = "text") -> Chunk:
         """Text that comes from no file."""
         try:
             return cls(text.replace("\r\n", "\n").replace("\r", "\n").encode(), path)
@@ -53,12 +53,12 @@ class Chunk(NamedTuple):
         ends = positions_of(self.ended().array == ord("\n"))
         return Strings(self.array, np.append(0, ends + 1)[:-1], ends)
 
-    def head(self) -> "Chunk":
+    def head(self) -> Chunk:
         """The first lines, up to the end of the one that passes `HEAD_SIZE` bytes of text."""
         start = len(self.data) - len(self.data.lstrip())
         return self._replace(data=self.data[: self.data.find(b"\n", start + HEAD_SIZE) + 1 or None])
 
-    def ended(self) -> "Chunk":
+    def ended(self) -> Chunk:
         """The chunk with an end to its last line."""
         return self if self.data[-1:] in b"\n" else self._replace(data=self.data + b"\n")
 

@@ -44,7 +44,7 @@ class Nodes(NamedTuple):
     """The kinds of each node's children, together."""
 
     @classmethod
-    def of(cls, lines: Strings) -> tuple["Nodes", Offsets]:
+    def of(cls, lines: Strings) -> tuple[Nodes, Offsets]:
         """The nodes, and each line's first node, up to the first line that is no JSON object.
 
         An empty line has no nodes. The last number is where the nodes of the sound lines end.
@@ -66,7 +66,8 @@ class Nodes(NamedTuple):
         """Whether each of these nodes is a list whose items all have one of these kinds."""
         allowed = kinds | ESCAPED
         has_others = (self.contents[nodes] | allowed) != allowed
-        return np.logical_and(self.kinds[nodes] == LIST, ~has_others)
+        is_such_a_list: Mask = (self.kinds[nodes] == LIST) & ~has_others
+        return is_such_a_list
 
     def strings(self, nodes: Offsets) -> Strings:
         """What these strings or keys stand for."""

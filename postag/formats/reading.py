@@ -3,7 +3,7 @@
 import codecs
 import sys
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import attrs
 import numpy as np
@@ -16,9 +16,7 @@ from postag.formats.detection import BARE_LINES, SEPARATORS, detect, named_by_ex
 from postag.formats.sources import BLOCK_SIZE, STANDARD_STREAM, Paths, count_lines, expand, shown
 from postag.text.batch import Batch
 from postag.text.corpus import UPOS, XPOS, Corpus
-
-if TYPE_CHECKING:
-    from postag.tokenizers.base import Tokenizer
+lazy from postag.tokenizers.base import Tokenizer
 
 
 class Piece(NamedTuple):
@@ -49,10 +47,10 @@ class Reader:
     column: str | None = attrs.field(default=None, converter=attrs.converters.optional(str))
     word_column: str | None = attrs.field(default=None, converter=attrs.converters.optional(str))
     encoding: str | None = None
-    tokenizer: "Tokenizer | None" = None
+    tokenizer: Tokenizer | None = None
     """What splits raw text. To name one is to say that an untagged file is not split yet."""
 
-    model_tokenizer: "Tokenizer | None" = None
+    model_tokenizer: Tokenizer | None = None
     """What splits raw text if `tokenizer` is `None`."""
 
     tagset: tuple[str, ...] | None = ()
@@ -179,7 +177,7 @@ def read_batches(
     paths: Paths,
     format: str | None = None,
     encoding: str | None = None,
-    tokenizer: "Tokenizer | None" = None,
+    tokenizer: Tokenizer | None = None,
 ) -> Iterator[Batch]:
     """The words of files in any format, lazily. An empty line gives an empty sentence."""
     reader = Reader(format=format, encoding=encoding, tokenizer=tokenizer)

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import IO, Any, BinaryIO, TypeAlias
+from typing import IO, Any, BinaryIO
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from postag.errors import InputError, InputTypeError, OptionError
 from postag.files import FilePath
 from postag.threads import arrivals
 
-Paths: TypeAlias = FilePath | Iterable[FilePath]
+type Paths = FilePath | Iterable[FilePath]
 """A file, a folder, "-" for standard input, or several of these."""
 
 STANDARD_STREAM = "-"
@@ -92,7 +92,7 @@ def read_blocks(
     try:
         "".encode(encoding)  # Refuses codecs that are not for text, too.
         decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), True)
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise OptionError(f"there is no encoding {encoding!r}; try utf-8 or cp1252") from None
     line, at_start, is_utf8 = 1, True, codecs.lookup(encoding).name == "utf-8"
     misread = f"this is not {encoding}; {_ENCODING_ADVICE}"

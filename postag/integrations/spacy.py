@@ -8,13 +8,11 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from postag.errors import MissingExtraError, ModelFileError
 from postag.files import FilePath
-
-if TYPE_CHECKING:
-    from postag.taggers.base import Tagger
+lazy from postag.taggers.base import Tagger
 
 try:
     from spacy.language import Language
@@ -46,7 +44,7 @@ class SpacyTagger:
         self._model, self.name, self._on_error = model, name, on_error
 
     @cached_property
-    def tagger(self) -> "Tagger":
+    def tagger(self) -> Tagger:
         """Opened on first use: a saved pipeline has its own copy, and the file may be gone."""
         return _load(self._model)
 
@@ -102,7 +100,6 @@ class SpacyTagger:
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
         from postag.storage import load_bytes
-        from postag.taggers.base import Tagger
 
         self.tagger = load_bytes(data, Tagger, "the postag component")  # type: ignore[type-abstract]
         return self
@@ -165,7 +162,7 @@ def _assign(token: Token, values: dict[str, str | None], stand_in: str | None = 
         token.tag_ = stand_in or str(values["upos"])
 
 
-def _load(model: FilePath) -> "Tagger":
+def _load(model: FilePath) -> Tagger:
     from postag.api import load
 
     return load(model)

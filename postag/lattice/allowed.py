@@ -1,7 +1,7 @@
 """The tags that a user allows: fixed by position, kept from a file, or listed in a lexicon."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,11 +12,11 @@ from postag.text.corpus import UNTAGGED, Corpus
 from postag.text.strings import nfc, normalize
 from postag.text.vocabulary import number_strings
 
-TagChoice: TypeAlias = str | Collection[str]
+type TagChoice = str | Collection[str]
 """One tag, or several to choose among."""
 
-Fixed: TypeAlias = Mapping[int, TagChoice]
-Lexicon: TypeAlias = Mapping[str, TagChoice]
+type Fixed = Mapping[int, TagChoice]
+type Lexicon = Mapping[str, TagChoice]
 
 FREE = -1
 
@@ -28,7 +28,7 @@ class Allowed(NamedTuple):
     masks: Mask
 
     @classmethod
-    def of_fixed(cls, n_tokens: int, fixed: Fixed, tagset: Sequence[str]) -> "Allowed":
+    def of_fixed(cls, n_tokens: int, fixed: Fixed, tagset: Sequence[str]) -> Allowed:
         rows = np.full(n_tokens, FREE, np.int32)
         for row, position in enumerate(fixed):
             if position not in range(-n_tokens, n_tokens):
@@ -38,7 +38,7 @@ class Allowed(NamedTuple):
         return cls(rows, _masks(named, tagset))
 
     @classmethod
-    def of_lexicon(cls, batch: Batch, lexicon: Lexicon, tagset: Sequence[str]) -> "Allowed":
+    def of_lexicon(cls, batch: Batch, lexicon: Lexicon, tagset: Sequence[str]) -> Allowed:
         """Words are matched exactly, but for NFC and NFD. Other words are free."""
         lexicon = checked_lexicon(lexicon)
         ids, distinct = number_strings(batch.written)
@@ -49,7 +49,7 @@ class Allowed(NamedTuple):
         return cls(rows[ids], _masks(named, tagset))
 
     @classmethod
-    def of_corpus(cls, corpus: Corpus, tagset: Sequence[str]) -> "Allowed":
+    def of_corpus(cls, corpus: Corpus, tagset: Sequence[str]) -> Allowed:
         """Tagged tokens keep their tag, and the others are free."""
         tags = corpus.tags_in(tagset)
         for token in np.flatnonzero((tags == UNTAGGED) & (corpus.tags != UNTAGGED))[:1]:
@@ -57,10 +57,10 @@ class Allowed(NamedTuple):
             raise InputError(unknown_tag(tag, tagset), *corpus.place_of(int(token)))
         return cls(tags, np.eye(len(tagset), dtype=np.bool_))
 
-    def take(self, tokens: slice | Offsets) -> "Allowed":
+    def take(self, tokens: slice | Offsets) -> Allowed:
         return Allowed(self.rows[tokens], self.masks)
 
-    def partition(self, batch: Batch) -> Iterator[tuple[Batch, Offsets, "Allowed | None"]]:
+    def partition(self, batch: Batch) -> Iterator[tuple[Batch, Offsets, Allowed | None]]:
         """The sentences with a limited token, then the others. Each part comes with the indices of
         its tokens in `batch`, and with its limits or None."""
         is_limited = self.rows != FREE
@@ -74,7 +74,7 @@ class Allowed(NamedTuple):
             if len(tokens := batch.tokens_of(sentences)):
                 yield batch.take(sentences), tokens, self.take(tokens) if limited else None
 
-    def over(self, other: "Allowed | None") -> "Allowed":
+    def over(self, other: Allowed | None) -> Allowed:
         """These limits, and those of `other` where these leave a token free."""
         if other is None:
             return self

@@ -47,7 +47,7 @@ class Candidates(NamedTuple):
     scores: Floats
 
     @classmethod
-    def of_table(cls, table: ArrayLike, pruning: Pruning | None = None) -> "Candidates":
+    def of_table(cls, table: ArrayLike, pruning: Pruning | None = None) -> Candidates:
         """From `table[token, tag]`. Without pruning, every tag is a candidate."""
         scores = np.asarray(table)
         require(scores.ndim == 2 and scores.shape[1], "scores need a row a token, a column a tag")
@@ -65,14 +65,14 @@ class Candidates(NamedTuple):
         """The token of each candidate."""
         return rows_of(self.starts)
 
-    def frozen(self) -> "Candidates":
+    def frozen(self) -> Candidates:
         """Read-only, and with the types that kernels expect."""
         starts, tags, scores = self
         return Candidates(
             viewed(starts, np.int64), viewed(tags, np.int32), viewed(scores, np.float64)
         )
 
-    def take(self, tokens: ArrayLike) -> "Candidates":
+    def take(self, tokens: ArrayLike) -> Candidates:
         starts, chosen = take_rows(self.starts, tokens)
         return Candidates(starts, self.tags[chosen], self.scores[chosen])
 
@@ -86,7 +86,7 @@ class Candidates(NamedTuple):
         chosen = self.tags == tags[tokens]
         return np.bincount(tokens[chosen], values[chosen], len(tags)).astype(np.float64)
 
-    def restrict(self, allowed: Allowed) -> "Candidates":
+    def restrict(self, allowed: Allowed) -> Candidates:
         """Drop what is not allowed. A token left with nothing gets its allowed tags, all equal."""
         tokens, n_tokens = self.tokens, len(self.starts) - 1
         kept = allowed.rows[tokens] == FREE

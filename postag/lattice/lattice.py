@@ -88,9 +88,7 @@ class Lattice:
             raise ValueError("a candidate's score is NaN or too large, or a token has a tag twice")
 
     @classmethod
-    def _unchecked(
-        cls, batch: Batch, candidates: Candidates, transitions: Transitions
-    ) -> "Lattice":
+    def _unchecked(cls, batch: Batch, candidates: Candidates, transitions: Transitions) -> Lattice:
         """For candidates that a built-in kernel has made from a model, which was itself checked."""
         lattice = object.__new__(cls)
         values = frozen_offsets(batch.sentence_starts), candidates.frozen(), transitions
@@ -101,7 +99,7 @@ class Lattice:
     @classmethod
     def of_table(
         cls, batch: Batch, scores: ArrayLike, transitions: Transitions | None = None
-    ) -> "Lattice":
+    ) -> Lattice:
         """From the log scores `scores[token, tag]`, with every tag a candidate."""
         table = np.asarray(scores)
         candidates = Candidates.of_table(table)
@@ -126,10 +124,10 @@ class Lattice:
             spans = pairwise(starts[first : last + 1])
             yield [dict(zip(tags[a:b], scores[a:b], strict=True)) for a, b in spans]
 
-    def restrict(self, allowed: Allowed) -> "Lattice":
+    def restrict(self, allowed: Allowed) -> Lattice:
         return attrs.evolve(self, candidates=self.candidates.restrict(allowed))
 
-    def tempered(self, temperature: float) -> "Lattice":
+    def tempered(self, temperature: float) -> Lattice:
         """Every score divided by `temperature`: the same best path, held more or less firmly."""
         candidates = self.candidates._replace(scores=self.candidates.scores / temperature)
         transitions = Transitions(self.transitions.scores / temperature, self.transitions.pairs)

@@ -42,16 +42,14 @@ class Transitions:
         return read_only(link_states(self.n_tags, self.pairs))
 
     @classmethod
-    def bigram(
-        cls, scores: ArrayLike, start: ArrayLike = 0.0, end: ArrayLike = 0.0
-    ) -> "Transitions":
+    def bigram(cls, scores: ArrayLike, start: ArrayLike = 0.0, end: ArrayLike = 0.0) -> Transitions:
         """From `scores[previous, tag]`, and the scores of each tag as the first and the last."""
         table = np.pad(np.asarray(scores, np.float64), (0, 1))
         table[-1, :-1], table[:-1, -1] = start, end
         return cls(table)
 
     @classmethod
-    def flat(cls, n_tags: int) -> "Transitions":
+    def flat(cls, n_tags: int) -> Transitions:
         """For a model that scores each token alone."""
         return cls(np.zeros((n_tags + 1, n_tags + 1)))
 

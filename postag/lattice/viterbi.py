@@ -1,6 +1,6 @@
 """The Viterbi algorithm. Its trellis is also what the sums and the n-best search walk over."""
 
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +23,7 @@ NODE = np.dtype(
         ("state", np.uint32),
     ]
 )
-Nodes: TypeAlias = NDArray[Any]
+type Nodes = NDArray[Any]
 
 
 class Graph(NamedTuple):

@@ -53,7 +53,7 @@ class Chart(NamedTuple):
     items: Items
 
     @classmethod
-    def fill(cls, tables: Tables, words: Candidates, beam: Beam | None = None) -> "Chart":
+    def fill(cls, tables: Tables, words: Candidates, beam: Beam | None = None) -> Chart:
         """Find each item's best tree. Without a beam, the chart is exact."""
         n, n_symbols = len(words.starts) - 1, len(tables.labels)
         room = n * n * min(n_symbols, 32 if beam else 256) + 2 * n_symbols
@@ -109,7 +109,7 @@ class _Row(NamedTuple):
     slots: Numbers  # For each symbol, its item in the cell at hand. All `NO_ITEM` between uses.
 
     @classmethod
-    def of(cls, tables: Tables, n_words: int) -> "_Row":
+    def of(cls, tables: Tables, n_words: int) -> _Row:
         waiting, edges = np.empty((2, 3, n_words * len(tables.binary.parents) + 1), np.uint32)
         ends, slots = np.zeros(n_words + 1, np.uint32), np.zeros(len(tables.labels), np.uint32)
         return cls(ends, Edges(*waiting), Edges(*edges), slots)

@@ -4,14 +4,14 @@ import heapq
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from itertools import count
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
 from postag.parsing.chart import NO_ITEM, Chart, Edges
 from postag.parsing.tree import Tree
 
-Derivation: TypeAlias = list[tuple[int, int]]
+type Derivation = list[tuple[int, int]]
 """Symbols, each with the number of its children: 0 above a word. A parent comes before its
 right child, and that before the left one."""
 

@@ -15,7 +15,7 @@ class _Placed(NamedTuple):
     text: str
     width: int
     middle: float  # From the left edge.
-    children: "list[tuple[float, _Placed]]"  # With their left edges, from this node's.
+    children: list[tuple[float, _Placed]]  # With their left edges, from this node's.
 
 
 def as_text(tree: Tree) -> str:

@@ -57,14 +57,12 @@ class Grammar(PickledByArguments):
             self.tagger.query_lattice(Batch.of([]))
 
     @classmethod
-    def from_text(cls, text: str, start: str | None = None) -> "Grammar":
+    def from_text(cls, text: str, start: str | None = None) -> Grammar:
         """Read `0.8 S -> NP VP`, or NLTK's `S -> NP VP [0.8] | 'hi' [0.2]`."""
         return cls(*parse_definition(text, None, start))
 
     @classmethod
-    def read(
-        cls, path: FilePath, start: str | None = None, encoding: str | None = None
-    ) -> "Grammar":
+    def read(cls, path: FilePath, start: str | None = None, encoding: str | None = None) -> Grammar:
         """Read a file in either notation, or a model file."""
         if _names_model_file(path) or (Path(path).is_file() and zipfile.is_zipfile(path)):
             saved = storage.load(path, SavedGrammar)
@@ -75,7 +73,7 @@ class Grammar(PickledByArguments):
         return cls(*parse_definition(text, shown(path), start), tagger)
 
     @classmethod
-    def train(cls, trees: Iterable[Tree], tagger: Tagger | str | None = "crf") -> "Grammar":
+    def train(cls, trees: Iterable[Tree], tagger: Tagger | str | None = "crf") -> Grammar:
         """The most accurate grammar for a treebank: refined, smoothed, and open to unseen words.
 
         `tagger` is the name of one to train on the same trees, a trained one, or None.
@@ -84,7 +82,7 @@ class Grammar(PickledByArguments):
         return cls(rules, ROOT_LABEL, True, trained)
 
     @classmethod
-    def of_trees(cls, trees: Iterable[Tree]) -> "Grammar":
+    def of_trees(cls, trees: Iterable[Tree]) -> Grammar:
         """The textbook grammar of a treebank: its own rules, by their relative frequencies."""
         return cls(treebank_rules(trees))
 

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TypeAlias, cast
+from typing import cast
 
 from postag.errors import InputError, InputTypeError
 from postag.parsing.lexicon import UNSEEN, word_classes
@@ -21,7 +21,7 @@ BORROWING = 3.0  # How many sightings a label borrows from other parents for eac
 LEAST_BORROWED = 5e-4  # A borrowed rule that is less probable only slows the search.
 DIGITS = 6
 
-_Expansions: TypeAlias = dict[str, Counter[tuple[str | Word, ...]]]
+type _Expansions = dict[str, Counter[tuple[str | Word, ...]]]
 
 
 def treebank_rules(trees: Iterable[Tree]) -> list[Rule]:

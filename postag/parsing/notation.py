@@ -4,7 +4,7 @@ import re
 import warnings
 from collections.abc import Callable, Iterator, Sequence, Set
 from functools import cache
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,7 +30,7 @@ _NLTK_ITEM = re.compile(rf"{_BRACKETS}|\||{_QUOTED}(?![^\s\[|])|{_LABEL}", re.AS
 _IS_QUOTED, _IS_BRACKETS = re.compile(_QUOTED, re.ASCII), re.compile(_BRACKETS, re.ASCII)
 _ADVICE = "write a rule as 0.8 S -> NP VP, or as S -> NP VP [0.8]"
 
-_Alternatives: TypeAlias = Iterator[tuple[tuple[str | Word, ...], str | None]]
+type _Alternatives = Iterator[tuple[tuple[str | Word, ...], str | None]]
 
 
 class Definition(NamedTuple):

@@ -31,7 +31,7 @@ class Outlook(NamedTuple):
     after: Weights
 
     @classmethod
-    def of(cls, tables: Tables, plain: Sequence[str | None]) -> "Outlook":
+    def of(cls, tables: Tables, plain: Sequence[str | None]) -> Outlook:
         """`plain` has each symbol's label as a tree shows it."""
         lexical, unary, binary = tables.lexical, tables.unary, tables.binary
         counts = frequencies(tables)

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import chain, islice, pairwise
-from typing import Any, TypeAlias
+from typing import Any
 
 import attrs
 import numpy as np
@@ -51,7 +51,7 @@ class Parse:
         return iter((self.tree, self.log_probability, self.count))
 
 
-_Parsed: TypeAlias = tuple[list[str], Parse | None]
+type _Parsed = tuple[list[str], Parse | None]
 
 
 @attrs.frozen(eq=False)

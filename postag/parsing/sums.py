@@ -44,7 +44,7 @@ class Chains(NamedTuple):
     weights: NDArray[Any]
 
     @classmethod
-    def of(cls, unary: Group, semiring: Semiring) -> "Chains":
+    def of(cls, unary: Group, semiring: Semiring) -> Chains:
         """Floyd and Warshall's algorithm: let chains pass through one more symbol at a time."""
         rule_weights = semiring.weights(unary.scores)
 

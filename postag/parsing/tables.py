@@ -1,7 +1,7 @@
 """A grammar as numbers: rules of one and two children, in the order that the chart needs."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import attrs
 import numpy as np
@@ -11,8 +11,8 @@ from postag.arrays import Floats, Offsets, rows_of, starts_of
 from postag.parsing.rules import Rule, Word
 from postag.text.strings import nfc
 
-Numbers: TypeAlias = NDArray[np.uint32]  # Unsigned, so that kernels need not test for -1.
-_Row: TypeAlias = tuple[int, int, int, float]  # Parent, first child, second child, probability.
+type Numbers = NDArray[np.uint32]  # Unsigned, so that kernels need not test for -1.
+type _Row = tuple[int, int, int, float]  # Parent, first child, second child, probability.
 
 
 class Group(NamedTuple):
@@ -24,7 +24,7 @@ class Group(NamedTuple):
     scores: Floats  # Log probabilities.
 
     @classmethod
-    def of(cls, rules: Sequence[_Row], n_children: int) -> "Group":
+    def of(cls, rules: Sequence[_Row], n_children: int) -> Group:
         table = np.array(rules, np.float64).reshape(-1, 4)
         table = table[np.argsort(table[:, 1], kind="stable")]
         parents, firsts, seconds = table[:, :3].T.astype(np.uint32, order="C")
@@ -51,7 +51,7 @@ class Tables:
     binary: Group
 
     @classmethod
-    def of(cls, rules: Iterable[Rule], start: str) -> "Tables":
+    def of(cls, rules: Iterable[Rule], start: str) -> Tables:
         symbols: dict[str | Word | tuple[int, int], int] = {start: 0}
         words: dict[str, int] = {}
         lexical, unary, binary = list[_Row](), list[_Row](), list[_Row]()

@@ -1,20 +1,22 @@
 """Phrase-structure trees. No method recurses, so a tree may be of any depth."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 import attrs
 
 from postag.errors import InputError
 from postag.formats.brackets import escape, scan_trees
 
-Result = TypeVar("Result")
-Nodes: TypeAlias = "list[Tree | str]"
-Step: TypeAlias = "str | tuple[str, int]"
+type Nodes = list[Tree | str]
+type Step = str | tuple[str, int]
 """A word, or a label with the number of its children."""
 
 
-def _as_tuple(children: "Iterable[Tree | str]") -> "tuple[Tree | str, ...]":
+type Child = Tree | str
+
+
+def _as_tuple(children: Iterable[Child]) -> tuple[Child, ...]:
     return (children,) if isinstance(children, str | Tree) else tuple(children)
 
 
@@ -23,10 +25,10 @@ class Tree:
     """A label over trees and words. `str(tree)` is its bracketed form, on one line."""
 
     label: str
-    children: "tuple[Tree | str, ...]" = attrs.field(converter=_as_tuple)
+    children: tuple[Tree | str, ...] = attrs.field(converter=_as_tuple)
 
     @classmethod
-    def from_text(cls, text: str) -> "Tree":
+    def from_text(cls, text: str) -> Tree:
         """Read one bracketed tree."""
         trees = list(scan_trees(text, cls))
         if len(trees) != 1:
@@ -34,7 +36,7 @@ class Tree:
         return trees[0]
 
     @classmethod
-    def of_steps(cls, steps: Iterable[Step]) -> "Tree":
+    def of_steps(cls, steps: Iterable[Step]) -> Tree:
         """The tree whose words and nodes come in this order: each node after its children."""
         stack: list[Any] = []
         for step in steps:
@@ -51,7 +53,7 @@ class Tree:
         """Whether this node stands over one word alone."""
         return len(self.children) == 1 and isinstance(self.children[0], str)
 
-    def walk(self) -> "list[Tree | str]":
+    def walk(self) -> list[Tree | str]:
         """Every node and word, from left to right, each node after its children."""
         found: list[Tree | str] = []
         pending: list[Tree | str] = [self]
@@ -61,8 +63,8 @@ class Tree:
                 pending += node.children
         return found[::-1]
 
-    def fold(
-        self, of_node: "Callable[[Tree, list[Result]], Result]", of_word: Callable[[str], Result]
+    def fold[Result](
+        self, of_node: Callable[[Tree, list[Result]], Result], of_word: Callable[[str], Result]
     ) -> Result:
         """Compute a value from the words up: `of_node` gets the values of a node's children."""
         stack: list[Result] = []
@@ -74,14 +76,14 @@ class Tree:
                 stack[first:] = [of_node(node, stack[first:])]
         return stack[0]
 
-    def rewritten(self, rewrite: "Callable[[str, Nodes], Nodes]") -> "Nodes":
+    def rewritten(self, rewrite: Callable[[str, Nodes], Nodes]) -> Nodes:
         """Replace each node, from the words up, by what `rewrite(label, children)` lists."""
         return self.fold(
             lambda node, parts: rewrite(node.label, [child for part in parts for child in part]),
             lambda word: [word],
         )
 
-    def subtrees(self) -> "Iterator[Tree]":
+    def subtrees(self) -> Iterator[Tree]:
         return (node for node in self.walk() if isinstance(node, Tree))
 
     def leaves(self) -> list[str]:

@@ -5,7 +5,6 @@ Each is stored in parts, so that a program that only wants tags does not wait fo
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import attrs
 
@@ -14,9 +13,7 @@ from postag.deferred import Deferred
 from postag.pipeline.lemmatizers.base import Lemmatizer
 from postag.pipeline.pipeline import Pipeline
 from postag.text.corpus import FEATS, LEMMA, UPOS, XPOS
-
-if TYPE_CHECKING:
-    from postag.pipeline.morphology import Morphology
+lazy from postag.pipeline.morphology import Morphology
 
 FOLDER = Path(__file__).parent.parent / "models"
 LEMMATIZER = "en-lemmatizer"  # Both pipelines have the same one.
@@ -38,8 +35,7 @@ def save_built_in(pipeline: Pipeline, name: str) -> None:
     storage.save(pipeline.lemmatizer, _path(LEMMATIZER))
 
 
-def _load_morphology(name: str) -> "Morphology":
-    from postag.pipeline.morphology import Morphology
+def _load_morphology(name: str) -> Morphology:
 
     return storage.load(_path(f"{name}-morphology"), Morphology)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from importlib.metadata import version
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import attrs
 
@@ -19,7 +19,7 @@ from postag.progress import progress
 from postag.taggers.base import Tagger
 from postag.taggers.streaming import Tagging
 
-Outcomes: TypeAlias = Iterable[tuple[Item, BaseException | None]]
+type Outcomes = Iterable[tuple[Item, BaseException | None]]
 """Files as their work ends, each with its error if it failed."""
 
 

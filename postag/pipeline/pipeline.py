@@ -1,7 +1,7 @@
 """A tokenizer, a tagger, morphology and a lemmatizer as one model."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Self, TypeAlias, cast
+from typing import TYPE_CHECKING, Any, Self, cast
 
 import attrs
 from attrs.validators import instance_of, optional
@@ -28,11 +28,12 @@ from postag.text.corpus import LEMMA, TAG, Corpus, TaggedSentences
 from postag.text.layer import Layer
 from postag.tokenizers.base import Tokenizer, tokenizers
 from postag.tokenizers.fitting import rule_tokenizer_for
+lazy from postag.pipeline.morphology import Morphology
 
-if TYPE_CHECKING:
-    from postag.pipeline.morphology import Morphology
+type Sentences = Iterable[Sequence[str]]
 
-Sentences: TypeAlias = Iterable[Sequence[str]]
+# attrs reads the type of each field, but not what an alias stands for, so the import stays lazy.
+type _Morphology = Morphology | Deferred[Morphology] | None
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -46,7 +47,7 @@ class Pipeline(LayeredTagger):
     tokenizer: Tokenizer = attrs.field(validator=instance_of(Tokenizer))  # type: ignore[type-abstract]
     tagger: Tagger = attrs.field(validator=instance_of(Tagger))  # type: ignore[type-abstract]
     main: str = attrs.field(validator=instance_of(str))
-    _morphology: "Morphology | Deferred[Morphology] | None" = None
+    _morphology: _Morphology = None
     _lemmatizer: Lemmatizer | Deferred[Lemmatizer] | None = attrs.field(
         default=None, validator=optional(instance_of((Lemmatizer, Deferred)))
     )
@@ -55,8 +56,6 @@ class Pipeline(LayeredTagger):
 
     def __attrs_post_init__(self) -> None:
         if not isinstance(self._morphology, Deferred | None):
-            from postag.pipeline.morphology import Morphology
-
             require(isinstance(self._morphology, Morphology), "the morphology has the wrong type")
         require(len(set(self.layers)) == len(self.layers), "a pipeline has a layer twice")
 
@@ -84,7 +83,6 @@ class Pipeline(LayeredTagger):
         function that is given the pipeline's tokenizer and returns such lists. A tagger that cannot
         learn from it raises an `OptionError`.
         """
-        from postag.pipeline.morphology import Morphology
 
         tagger_class, lemmatizer_class = taggers[tagger], lemmatizers[lemmatizer]
         options = dict(options or {})
@@ -141,7 +139,7 @@ class Pipeline(LayeredTagger):
         )
 
     @property
-    def morphology(self) -> "Morphology | None":
+    def morphology(self) -> Morphology | None:
         return built(self._morphology)
 
     @property

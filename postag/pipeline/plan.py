@@ -22,7 +22,7 @@ class Plan(NamedTuple):
     left_out: tuple[str, ...]
 
     @classmethod
-    def of(cls, corpus: Corpus, layers: Sequence[str] | None) -> "Plan":
+    def of(cls, corpus: Corpus, layers: Sequence[str] | None) -> Plan:
         """If `layers` does not name the main layer, its first layer of tags takes that place."""
         # A column that is called "tag" or "POS" gets the name of its kind where that is plain.
         kind = layer_name_for(corpus.tagset) if corpus.tagset else corpus.main

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from importlib.util import find_spec
 from itertools import groupby, islice, pairwise
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from postag.text.packing import pack
 from postag.text.strings import Strings, decode
 from postag.tokenizers.segmentation import character_offsets
 
-Text: TypeAlias = str | Sequence[str] | None
+type Text = str | Sequence[str] | None
 """Raw text, the words of one sentence, or `None` for a text that is missing."""
 
 GROUP_SIZE = 1 << 18  # Characters or words that are annotated together.
@@ -47,7 +47,7 @@ class WordLists(NamedTuple):
     lengths: Offsets
 
 
-Group: TypeAlias = RawTexts | WordLists
+type Group = RawTexts | WordLists
 
 
 class TextError(InputError):

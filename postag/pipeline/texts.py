@@ -31,7 +31,7 @@ class Annotator:
     @classmethod
     def of(
         cls, tagger: Tagger, layers: Sequence[str] | None, tokenizer: Tokenizer | str | None
-    ) -> "Annotator":
+    ) -> Annotator:
         """For these layers of a model, or all. The first becomes the main one."""
         splitter = tokenizers.instance(tokenizer or tokenizer_of(tagger))
         return cls(splitter, partial(_with_layers, tagger, chosen_layers(tagger, layers)))

@@ -54,10 +54,10 @@ def best_coverage(
 
     def fill_up_to(n_words: int) -> None:
         bigrams = Bigrams.of(bigram_ids, np.repeat(is_excluded | is_taken, lengths))
-        _add(search, bigrams, n_words - lengths[is_taken].sum())
+        _add(search, bigrams, n_words - int(lengths[is_taken].sum()))
 
     fill_up_to(OVERSHOOT * budget)
-    _drop(search, lengths[is_taken].sum() - budget)
+    _drop(search, int(lengths[is_taken].sum()) - budget)
     fill_up_to(budget)
     return np.flatnonzero(is_taken)
 

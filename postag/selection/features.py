@@ -25,7 +25,7 @@ class Features(NamedTuple):
     weights: Floats
 
     @classmethod
-    def of(cls, types: WordTypes, tags: Ids, uncertainty: Floats, in_pool: Mask) -> "Features":
+    def of(cls, types: WordTypes, tags: Ids, uncertainty: Floats, in_pool: Mask) -> Features:
         """Each token's word, its suffix, and its word beside the likeliest tag of each neighbour.
 
         A feature's weight grows with how many of the tokens `in_pool` have it, and with their mean

@@ -24,7 +24,7 @@ class Bigrams(NamedTuple):
     """For each bigram. It is false between comparisons."""
 
     @classmethod
-    def of(cls, ids: Ids, is_taken: Mask) -> "Bigrams":
+    def of(cls, ids: Ids, is_taken: Mask) -> Bigrams:
         places, tokens = np.full(ids.max() + 1, NOWHERE, np.int64), np.flatnonzero(is_taken)
         taken, firsts = np.unique(ids[tokens], return_index=True)
         places[taken] = tokens[firsts]

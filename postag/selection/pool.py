@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from typing import TypeAlias, cast
+from typing import cast
 
 import attrs
 import numpy as np
@@ -18,7 +18,7 @@ from postag.formats.tables.headers import TAG_NAMES, plain
 from postag.text.batch import Batch, as_words
 from postag.text.corpus import CONFIDENCE, FEATS, SOURCE, Corpus, TaggedSentences
 
-Sentences: TypeAlias = Paths | Iterable[Sequence[str]] | TaggedSentences
+type Sentences = Paths | Iterable[Sequence[str]] | TaggedSentences
 """Files or folders, a corpus, or sentences of words or of `(word, tag)`."""
 
 
@@ -30,7 +30,7 @@ class Pool:
     batch: Batch
 
     @classmethod
-    def of(cls, given: Sentences, reader: Reader) -> "Pool":
+    def of(cls, given: Sentences, reader: Reader) -> Pool:
         parts = _parts_of(given, reader)
         batches = [part.batch for part in parts]
         return cls(parts, batches[0] if len(batches) == 1 else Batch.concatenate(batches))

@@ -25,7 +25,7 @@ class WordTypes(NamedTuple):
     """For each type."""
 
     @classmethod
-    def of(cls, batch: Batch) -> "WordTypes":
+    def of(cls, batch: Batch) -> WordTypes:
         ids, distinct = number_strings(batch.strings)
         words = distinct.tolist()
         # Digits beside letters stay, since they may mark tones.
@@ -38,7 +38,7 @@ class WordTypes(NamedTuple):
     def lengths(self) -> Offsets:
         return np.diff(self.sentence_starts)
 
-    def take(self, sentences: Offsets) -> "WordTypes":
+    def take(self, sentences: Offsets) -> WordTypes:
         starts, tokens = take_rows(self.sentence_starts, sentences)
         return self._replace(ids=self.ids[tokens], sentence_starts=starts)
 

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import TypeVar
 
 import attrs
 import numpy as np
@@ -11,8 +10,6 @@ from numpy.typing import ArrayLike
 from postag.arrays import Floats, Ids, viewed
 from postag.errors import PluginError
 from postag.registry import Registry
-
-Method = TypeVar("Method", bound=Callable[..., Floats])
 
 
 def _table(counts: ArrayLike) -> Floats:
@@ -28,7 +25,7 @@ class Counts:
     """
 
     table: Floats = attrs.field(converter=_table)
-    backoff: "Counts | None" = None
+    backoff: Counts | None = None
     backoff_rows: Ids = attrs.field()
 
     @backoff_rows.default
@@ -55,7 +52,7 @@ class Smoother(ABC):
         """`counts.table` with each row made to sum to 1, a row of zeros too."""
 
 
-def row_by_row(smooth: Method) -> Method:
+def row_by_row[Method: Callable[..., Floats]](smooth: Method) -> Method:
     """Declare that a `smooth` method computes each row from that row and the backoff alone.
 
     A large table may then reach it a few rows at a time, which saves memory. The mark is on the

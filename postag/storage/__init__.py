@@ -5,7 +5,7 @@ docs/model-files.md describes the format.
 
 import io
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import BinaryIO
 
 from postag.errors import MissingExtraError, ModelFileError
 from postag.files import FilePath, replacing
@@ -13,8 +13,6 @@ from postag.storage.archive import FORMAT_VERSION, open_archive, write_archive
 from postag.storage.values import Builder, Describer
 
 __all__ = ["FORMAT_VERSION", "load", "load_bytes", "save", "saved_bytes"]
-
-Model = TypeVar("Model")
 
 
 def save(model: object, path: FilePath) -> None:
@@ -30,7 +28,7 @@ def saved_bytes(model: object) -> bytes:
     return file.getvalue()
 
 
-def load(path: FilePath, expected: type[Model]) -> Model:
+def load[Model](path: FilePath, expected: type[Model]) -> Model:
     """Read an object of this class. Building it again runs all of its own checks."""
     try:
         with Path(path).open("rb") as file:
@@ -39,12 +37,12 @@ def load(path: FilePath, expected: type[Model]) -> Model:
         raise ModelFileError(f"{path}: cannot read: {error.strerror}") from error
 
 
-def load_bytes(data: bytes, expected: type[Model], name: str) -> Model:
+def load_bytes[Model](data: bytes, expected: type[Model], name: str) -> Model:
     """The same from `saved_bytes`. Errors start with `name`."""
     return _read(io.BytesIO(data), expected, name)
 
 
-def _read(file: BinaryIO, expected: type[Model], path: FilePath) -> Model:
+def _read[Model](file: BinaryIO, expected: type[Model], path: FilePath) -> Model:
     try:
         with open_archive(file) as (description, read_member):
             model = Builder(read_member).build(description)

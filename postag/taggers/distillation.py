@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar, overload
+from typing import Any, overload
 
 import numpy as np
 
@@ -20,13 +20,11 @@ from postag.taggers.training_data import training_corpus
 from postag.text.batch import Batch
 from postag.text.corpus import Corpus, TaggedSentences
 
-Layered = TypeVar("Layered", bound=LayeredTagger)
-
 TOKENS_A_CHECKPOINT = 20_000  # Under half a minute of a transformer's time on one core.
 
 
 @overload
-def distill(
+def distill[Layered: LayeredTagger](
     teacher: Layered,
     untagged: Iterable[Sequence[str]] | Batch,
     gold: TaggedSentences,

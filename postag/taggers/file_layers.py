@@ -51,7 +51,7 @@ class FileLayers:
         head: Corpus,
         reader: Reader,
         writer: Format,
-    ) -> "FileLayers":
+    ) -> FileLayers:
         """For the file that starts with `head`, and the layers with these `names` if any."""
         (main, *others), has_room = layers_of(tagger), "layers" in writer.holds
         if (column := (reader.column or "").lower()) in others:  # It means the model's own layer.

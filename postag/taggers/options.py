@@ -83,6 +83,6 @@ def _parse(name: str, text: str, annotation: Any, inner: Mapping[str, str]) -> o
         raise OptionError(f"{name} cannot be set from text")
     try:
         return _BOOLEANS[text.lower()] if kind is bool else kind(text)
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         wanted = {bool: "true or false", int: "a whole number", float: "a number"}[kind]
         raise OptionError(f"{name} must be {wanted}, not {text!r}") from None

@@ -41,7 +41,7 @@ class Shortcut:
         transitions: Transitions,
         decoder: Decoder,
         tagset: Sequence[str],
-    ) -> "Shortcut | None":
+    ) -> Shortcut | None:
         if type(decoder) is not ViterbiDecoder:
             return None
         search = Search(transitions.scores, transitions.next_state, decoder.width)
@@ -54,7 +54,7 @@ class Shortcut:
         try:
             text = SEPARATOR.join(words)
             data = (text if text.isascii() else nfc(text)).encode()
-        except (TypeError, UnicodeError):
+        except TypeError, UnicodeError:
             return []
         if self._call is None:
             self._call = bind(self._function, self._value, b"", 0)

@@ -60,18 +60,18 @@ class WordCounts(PickledByArguments):
         require_counts("word counts", self.counts)
 
     @classmethod
-    def of(cls, corpus: Corpus) -> "WordCounts":
+    def of(cls, corpus: Corpus) -> WordCounts:
         """Count the tagged words of a corpus."""
         return cls.of_pairs(corpus.batch.strings, corpus.tags, corpus.tagset)
 
     @classmethod
-    def empty(cls, tagset: Sequence[str]) -> "WordCounts":
+    def empty(cls, tagset: Sequence[str]) -> WordCounts:
         return cls.of_pairs(Strings.of([]), np.empty(0, np.int32), tagset)
 
     @classmethod
     def of_pairs(
         cls, words: Strings, tags: Ids, tagset: Sequence[str], counts: Floats | None = None
-    ) -> "WordCounts":
+    ) -> WordCounts:
         """Count `words[i]` with `tags[i]` once, or `counts[i]` times."""
         if UNTAGGED in tags:
             tagged = np.flatnonzero(tags != UNTAGGED)
@@ -83,14 +83,14 @@ class WordCounts(PickledByArguments):
         return cls(Vocabulary.of(distinct), tagset, starts, tags[order], totals[order])
 
     @classmethod
-    def merge(cls, parts: Sequence["WordCounts"]) -> "WordCounts":
+    def merge(cls, parts: Sequence[WordCounts]) -> WordCounts:
         tagset = tuple(dict.fromkeys(tag for part in parts for tag in part.tagset))
         words = Strings.concatenate([part.vocabulary.strings.take(part.words) for part in parts])
         tags = np.concatenate([renumber(part.tags, part.tagset, tagset) for part in parts])
         merged = cls.of_pairs(words, tags, tagset, np.concatenate([part.counts for part in parts]))
         return merged.folded() if any(part.vocabulary.folds for part in parts) else merged
 
-    def folded(self) -> "WordCounts":
+    def folded(self) -> WordCounts:
         """The counts in which `n’t` and `n't` are one word, as are all that fold alike.
 
         Whatever is added to them later is folded too.
@@ -99,7 +99,7 @@ class WordCounts(PickledByArguments):
         counts = WordCounts.of_pairs(words, self.tags, self.tagset, self.counts)
         return attrs.evolve(counts, vocabulary=attrs.evolve(counts.vocabulary, folds=True))
 
-    def __add__(self, other: "WordCounts") -> "WordCounts":
+    def __add__(self, other: WordCounts) -> WordCounts:
         return WordCounts.merge([self, other])
 
     def __repr__(self) -> str:
@@ -132,7 +132,7 @@ class WordCounts(PickledByArguments):
         """How many different tags each word had: 0 for an unseen word."""
         return np.append(np.diff(self.starts), 0)[self.vocabulary.find(words)]
 
-    def take(self, words: ArrayLike) -> "WordCounts":
+    def take(self, words: ArrayLike) -> WordCounts:
         starts, entries = take_rows(self.starts, words)
         vocabulary = Vocabulary.of(self.vocabulary.strings.take(words), self.vocabulary.folds)
         return WordCounts(vocabulary, self.tagset, starts, self.tags[entries], self.counts[entries])

@@ -7,14 +7,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, TypeVar
+from typing import Any
 
 from postag import storage
 from postag.arrays import require
 from postag.errors import PluginError
 from postag.registry import Registry
-
-Plugin = TypeVar("Plugin")
 
 
 class ConformanceError(PluginError, AssertionError):
@@ -23,7 +21,7 @@ class ConformanceError(PluginError, AssertionError):
     __module__ = "postag.testing"  # A traceback shows the name that users import.
 
 
-def check_copies(
+def check_copies[Plugin](
     plugin: Plugin, registry: Registry[Any], results: Callable[[Plugin], object]
 ) -> None:
     """A copy must act like the original: by pickle, and by a model file if it is registered."""

@@ -4,7 +4,7 @@ Arrays are built from buffers throughout, because `pyarrow.array` would import p
 """
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,14 +21,13 @@ try:
 except ImportError:
     raise MissingExtraError.of("arrow") from None
 
-if TYPE_CHECKING:
-    from postag.text.corpus import Corpus
+lazy from postag.text.corpus import Corpus
 
 _SURROGATE_LEAD, _SURROGATE_SECOND = 0xED, 0xA0
 _REPLACEMENT_CHARACTER = "\ufffd".encode()
 
 
-def table_of(corpus: "Corpus") -> "pa.Table":
+def table_of(corpus: Corpus) -> pa.Table:
     """What `Corpus.to_arrow` returns."""
     outline, surface, bounds = corpus.outline, corpus.surface, corpus.batch.sentence_starts
     if surface is None:
@@ -51,7 +50,7 @@ def table_of(corpus: "Corpus") -> "pa.Table":
     return pa.Table.from_arrays(list(columns.values()), list(columns))
 
 
-def integer_array(values: NDArray[np.integer[Any]], missing: int | None = None) -> "pa.Array":
+def integer_array(values: NDArray[np.integer[Any]], missing: int | None = None) -> pa.Array:
     """An array that shares the memory of `values`. `missing` is the negative value for null."""
     values, validity = np.ascontiguousarray(values), None
     if missing is not None and values.min(initial=0) == missing:
@@ -61,7 +60,7 @@ def integer_array(values: NDArray[np.integer[Any]], missing: int | None = None) 
     return pa.Array.from_buffers(kind, len(values), [validity, pa.py_buffer(values)])
 
 
-def string_array(strings: Strings) -> "pa.Array":
+def string_array(strings: Strings) -> pa.Array:
     """An array of `large_string`, whose offsets cannot overflow."""
     data, starts, ends = strings
     if len(starts) and np.array_equal(starts[1:], ends[:-1]):
@@ -72,12 +71,12 @@ def string_array(strings: Strings) -> "pa.Array":
     return pa.Array.from_buffers(pa.large_string(), strings.size, buffers)
 
 
-def list_array(values: "pa.Array", starts: Offsets) -> "pa.Array":
+def list_array(values: pa.Array, starts: Offsets) -> pa.Array:
     """List `i` has the values from `starts[i]` up to `starts[i + 1]`."""
     return pa.LargeListArray.from_arrays(integer_array(starts), values)
 
 
-def column_of(texts: Any) -> "pa.ChunkedArray":
+def column_of(texts: Any) -> pa.ChunkedArray:
     """The Arrow form of a column of Arrow, pandas or Polars."""
     if hasattr(texts, "__arrow_c_stream__"):
         return texts if isinstance(texts, pa.ChunkedArray) else pa.chunked_array(texts)
@@ -85,38 +84,38 @@ def column_of(texts: Any) -> "pa.ChunkedArray":
     return array if isinstance(array, pa.ChunkedArray) else pa.chunked_array([array])
 
 
-def slices_of(column: "pa.ChunkedArray", size: int) -> Iterator["pa.ChunkedArray"]:
+def slices_of(column: pa.ChunkedArray, size: int) -> Iterator[pa.ChunkedArray]:
     return (column.slice(first, size) for first in range(0, len(column), size))
 
 
-def holds_strings(kind: "pa.DataType") -> bool:
+def holds_strings(kind: pa.DataType) -> bool:
     """Whether each value of this type is a string, or is null."""
     if pa.types.is_dictionary(kind):
         return holds_strings(kind.value_type)
     return kind in (pa.string(), pa.large_string(), pa.string_view(), pa.null())
 
 
-def holds_word_lists(kind: "pa.DataType") -> bool:
+def holds_word_lists(kind: pa.DataType) -> bool:
     lists = pa.ListType, pa.LargeListType, pa.FixedSizeListType, pa.ListViewType
     return isinstance(kind, (*lists, pa.LargeListViewType)) and holds_strings(kind.value_type)
 
 
-def strings_of(column: "pa.ChunkedArray") -> Strings:
+def strings_of(column: pa.ChunkedArray) -> Strings:
     """The values of a column that `holds_strings`, with an empty one for each null."""
     return Strings.concatenate([_strings_of_array(chunk) for chunk in column.chunks])
 
 
-def word_lists_of(column: "pa.ChunkedArray") -> tuple["pa.ChunkedArray", Offsets]:
+def word_lists_of(column: pa.ChunkedArray) -> tuple[pa.ChunkedArray, Offsets]:
     """All the words of a column that `holds_word_lists`, and how many each of its rows has."""
     words = pa.chunked_array([chunk.flatten() for chunk in column.chunks], column.type.value_type)
     return words, np.concatenate([_list_lengths(chunk) for chunk in column.chunks])
 
 
-def nulls_of(array: "pa.Array | pa.ChunkedArray") -> Mask:
+def nulls_of(array: pa.Array | pa.ChunkedArray) -> Mask:
     return np.asarray(array.is_null(), np.bool_)
 
 
-def _list_lengths(array: "pa.Array") -> Offsets:
+def _list_lengths(array: pa.Array) -> Offsets:
     if isinstance(array, pa.FixedSizeListArray):
         lengths = np.full(len(array), array.type.list_size)
     elif isinstance(array, pa.ListViewArray | pa.LargeListViewArray):
@@ -126,14 +125,14 @@ def _list_lengths(array: "pa.Array") -> Offsets:
     return np.where(nulls_of(array), 0, lengths) if array.null_count else lengths
 
 
-def _integers_of(array: "pa.Array") -> Offsets:
+def _integers_of(array: pa.Array) -> Offsets:
     """The values of an array of int32 or int64, whatever stands at its nulls."""
     size = array.type.byte_width
     values = np.frombuffer(array.buffers()[1] or b"", f"i{size}", len(array), array.offset * size)
     return values.astype(np.int64)
 
 
-def _strings_of_array(array: "pa.Array") -> Strings:
+def _strings_of_array(array: pa.Array) -> Strings:
     if not len(array):
         return Strings.of([])
     if isinstance(array, pa.DictionaryArray):
@@ -154,12 +153,12 @@ def _strings_of_array(array: "pa.Array") -> Strings:
     return Strings(data, starts, ends)
 
 
-def _dictionary_array(layer: Layer) -> "pa.Array":
+def _dictionary_array(layer: Layer) -> pa.Array:
     values = string_array(Strings.of(layer.values)).cast(pa.string())
     return pa.DictionaryArray.from_arrays(integer_array(layer.ids, UNTAGGED), values, safe=False)
 
 
-def _unknown_integers(size: int) -> "pa.Array":
+def _unknown_integers(size: int) -> pa.Array:
     """An array of nulls. Its zeros take no memory until something reads them."""
     zeros = pa.py_buffer(np.zeros(size, np.int64))
     return pa.Array.from_buffers(pa.int64(), size, [zeros, zeros], null_count=size)

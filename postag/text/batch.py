@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set, Sized
 from itertools import chain, pairwise
-from typing import TypeVar
 
 import attrs
 import numpy as np
@@ -11,8 +10,6 @@ from numpy.typing import ArrayLike
 from postag.arrays import Ids, Offsets, starts_of, take_rows
 from postag.errors import InputTypeError
 from postag.text.strings import SEPARATOR, Strings
-
-Item = TypeVar("Item")
 
 
 @attrs.frozen(eq=False)
@@ -27,7 +24,7 @@ class Batch:
     sentence_starts: Offsets
 
     @classmethod
-    def of(cls, sentences: Iterable[Sequence[str]]) -> "Batch":
+    def of(cls, sentences: Iterable[Sequence[str]]) -> Batch:
         """The batch of some lists of words."""
         listed = sentences if isinstance(sentences, list) else list(sentences)
         lengths = lengths_of(listed)
@@ -44,12 +41,12 @@ class Batch:
         return cls(written if joined.isascii() else written.normalized(), written, starts)
 
     @classmethod
-    def of_strings(cls, written: Strings, sentence_starts: Offsets) -> "Batch":
+    def of_strings(cls, written: Strings, sentence_starts: Offsets) -> Batch:
         """The batch of words that already lie in a buffer, as a reader finds them."""
         return cls(written.normalized(), written, sentence_starts)
 
     @classmethod
-    def concatenate(cls, batches: Sequence["Batch"]) -> "Batch":
+    def concatenate(cls, batches: Sequence[Batch]) -> Batch:
         lengths = np.concatenate([np.empty(0, np.int64), *(batch.lengths for batch in batches)])
         written = Strings.concatenate([batch.written for batch in batches])
         if all(batch.strings is batch.written for batch in batches):
@@ -76,7 +73,7 @@ class Batch:
         """Every sentence, in NFC."""
         return self.split(self.words())
 
-    def split(self, items: list[Item]) -> list[list[Item]]:
+    def split[Item](self, items: list[Item]) -> list[list[Item]]:
         """Cut a list with one item a token into one list a sentence."""
         return [items[start:end] for start, end in pairwise(self.sentence_starts.tolist())]
 
@@ -84,15 +81,15 @@ class Batch:
         """The index of every token of these sentences."""
         return take_rows(self.sentence_starts, sentences)[1]
 
-    def take(self, sentences: ArrayLike) -> "Batch":
+    def take(self, sentences: ArrayLike) -> Batch:
         starts, tokens = take_rows(self.sentence_starts, sentences)
         return Batch(self.strings.take(tokens), self.written.take(tokens), starts)
 
-    def chunks(self, size: int) -> Iterator["Batch"]:
+    def chunks(self, size: int) -> Iterator[Batch]:
         """Runs of whole sentences, of about `size` tokens each."""
         return (chunk for chunk, _ in self.placed_chunks(size))
 
-    def placed_chunks(self, size: int) -> Iterator[tuple["Batch", slice]]:
+    def placed_chunks(self, size: int) -> Iterator[tuple[Batch, slice]]:
         """The same, each with the place of its tokens among those of the whole."""
         if self.n_tokens <= size:
             yield self, slice(0, self.n_tokens)
@@ -124,7 +121,7 @@ def chunk_bounds(sentence_starts: Offsets, size: int) -> list[int]:
     return sorted({0, *cuts.tolist(), len(sentence_starts) - 1})
 
 
-def names_of(ids: Ids, names: Sequence[Item]) -> list[Item]:
+def names_of[Item](ids: Ids, names: Sequence[Item]) -> list[Item]:
     """`[names[i] for i in ids]`, several times faster."""
     named: list[Item] = np.fromiter(names, object, len(names)).take(ids).tolist()
     return named

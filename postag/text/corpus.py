@@ -5,11 +5,12 @@ from functools import cached_property
 from itertools import chain
 from operator import itemgetter
 from os import PathLike
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias, overload
+from typing import NamedTuple, overload
 
 import attrs
 import numpy as np
 from numpy.typing import ArrayLike
+lazy import pyarrow
 
 from postag.arrays import Ids, require, starts_of
 from postag.collector import collector_paused
@@ -23,14 +24,11 @@ from postag.text.strings import Strings
 from postag.text.surface import NO_OFFSET, Surface
 from postag.text.verbatim import Verbatim
 
-if TYPE_CHECKING:
-    import pyarrow
-
-TaggedSentence: TypeAlias = Sequence[tuple[str, str | None]]
-TaggedSentences: TypeAlias = Iterable[TaggedSentence]
+type TaggedSentence = Sequence[tuple[str, str | None]]
+type TaggedSentences = Iterable[TaggedSentence]
 """Sentences of `(word, tag)`. The tag `None` marks a word that is not annotated."""
 
-NBest: TypeAlias = list[tuple[list[str], float]]
+type NBest = list[tuple[list[str], float]]
 """The best ways to tag one sentence, each with its probability."""
 
 TAG, UPOS, XPOS, FEATS, LEMMA, CONFIDENCE = "tag", "upos", "xpos", "feats", "lemma", "confidence"
@@ -78,7 +76,7 @@ class Corpus:
         require(fits, "a corpus needs one tag a token in each layer")
 
     @classmethod
-    def of(cls, sentences: TaggedSentences) -> "Corpus":
+    def of(cls, sentences: TaggedSentences) -> Corpus:
         if isinstance(sentences, Corpus):
             return sentences
         if isinstance(sentences, str | PathLike):
@@ -95,14 +93,14 @@ class Corpus:
                 raise TypeError
             words = Strings.of(list(map(itemgetter(0), pairs)))
             tags = Layer.of(list(map(itemgetter(1), pairs)))
-        except (TypeError, KeyError):
+        except TypeError, KeyError:
             raise _not_pairs(listed) from None
         return cls(Batch.of_strings(words, starts_of(list(map(len, listed)))), {TAG: tags})
 
     @classmethod
     def of_lists(
         cls, words: Sequence[Sequence[str]], tags: Sequence[Sequence[str | None]]
-    ) -> "Corpus":
+    ) -> Corpus:
         """The corpus of parallel lists: one of words and one of tags for each sentence."""
         if len(words) != len(tags):
             raise InputError(f"{len(words)} lists of words, but {len(tags)} lists of tags")
@@ -112,7 +110,7 @@ class Corpus:
         return cls.of(list(zip(*lists, strict=True)) for lists in zip(words, tags, strict=True))
 
     @classmethod
-    def concatenate(cls, parts: Sequence["Corpus"]) -> "Corpus":
+    def concatenate(cls, parts: Sequence[Corpus]) -> Corpus:
         """The parts in order. Their main layers become one, under the first one's name."""
         if len(parts) < 2:
             return parts[0] if parts else cls.of([])
@@ -193,8 +191,8 @@ class Corpus:
     @overload
     def __getitem__(self, index: int) -> list[tuple[str, str | None]]: ...
     @overload
-    def __getitem__(self, index: slice) -> "Corpus": ...
-    def __getitem__(self, index: int | slice) -> "list[tuple[str, str | None]] | Corpus":
+    def __getitem__(self, index: slice) -> Corpus: ...
+    def __getitem__(self, index: int | slice) -> list[tuple[str, str | None]] | Corpus:
         if isinstance(index, slice):
             return self.take(range(len(self))[index])
         if not -len(self) <= index < len(self):
@@ -203,7 +201,7 @@ class Corpus:
         tags = self._main_layer.take(words).tolist()
         return list(zip(self.batch.written.take(words).tolist(), tags, strict=True))
 
-    def __add__(self, other: TaggedSentences) -> "Corpus":
+    def __add__(self, other: TaggedSentences) -> Corpus:
         return Corpus.concatenate([self, Corpus.of(other)])
 
     def layer(self, name: str) -> Layer:
@@ -215,18 +213,18 @@ class Corpus:
             raise OptionError(f"the corpus has no layer {name!r}; {names}")
         return decoded(self.columns[name])
 
-    def with_layer(self, name: str, values: Layer | Sequence[str | None]) -> "Corpus":
+    def with_layer(self, name: str, values: Layer | Sequence[str | None]) -> Corpus:
         """A copy in which this layer is added or replaced. `values` has one value a word."""
         layer = values if isinstance(values, Layer) else Layer.of(values)
         if len(layer) != self.n_tokens:
             raise InputError(f"{self.n_tokens} words, but {len(layer)} values for {name!r}")
         return attrs.evolve(self, columns={**self.columns, name: layer})
 
-    def with_tags(self, tags: Ids, tagset: Sequence[str]) -> "Corpus":
+    def with_tags(self, tags: Ids, tagset: Sequence[str]) -> Corpus:
         """A copy with another main layer: word `i` has the tag `tagset[tags[i]]`."""
         return self.with_layer(self.main, Layer(tags, tuple(tagset)))
 
-    def with_main(self, name: str) -> "Corpus":
+    def with_main(self, name: str) -> Corpus:
         """A copy whose tags are the layer `name`, or "upos+feats" for those two together.
 
         As a tag, having no features is written `_`, so that a tagger can learn it.
@@ -243,7 +241,7 @@ class Corpus:
             self.layer(name)
         return attrs.evolve(corpus, main=name)
 
-    def take(self, sentences: ArrayLike) -> "Corpus":
+    def take(self, sentences: ArrayLike) -> Corpus:
         """These sentences, with only the tags that occur in them."""
         chosen = np.asarray(sentences, np.int64)
         words, structure = self.batch.tokens_of(chosen), None
@@ -279,7 +277,7 @@ class Corpus:
             documents[number].append(sentence)
         return documents
 
-    def to_arrow(self) -> "pyarrow.Table":
+    def to_arrow(self) -> pyarrow.Table:
         """A table with a row for each word. Without pyarrow it raises `MissingExtraError`.
 
         `document` and `sentence` are the word's place in `documents()`, counted from 0, and `text`

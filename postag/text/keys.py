@@ -4,15 +4,13 @@ Equal keys are taken for equal strings: among ten million strings, the odds that
 key are 1 in 370,000. Model files hold keys, so the functions that make them may never change.
 """
 
-from typing import TypeAlias
-
 import numpy as np
 
 from postag._jit import eight_bytes, helper, kernel, prefetch, select
 from postag.arrays import Bytes, Ids, Keys, Offsets, aligned_zeros, read_only
 from postag.text.strings import Strings
 
-KeyTable: TypeAlias = Keys
+type KeyTable = Keys
 """Open addressing. A row is a key and its number plus one, or two zeros.
 
 A key goes to the first free row of its bucket, or of the next bucket that has one.

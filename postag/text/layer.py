@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Sequence
 from functools import cached_property
-from typing import TypeAlias
 
 import attrs
 import numpy as np
@@ -29,7 +28,7 @@ class Layer:
         require_indices("a layer's tags", self.ids, UNTAGGED, len(self.values))
 
     @classmethod
-    def of(cls, values: Sequence[str | None]) -> "Layer":
+    def of(cls, values: Sequence[str | None]) -> Layer:
         """The layer with these values, one a word."""
         names = [value for value in dict.fromkeys(values) if value is not None]
         index = {None: UNTAGGED} | {name: number for number, name in enumerate(names)}
@@ -37,11 +36,11 @@ class Layer:
         return cls(ids, tuple(names)).renamed(Strings.of(names).normalized().tolist())
 
     @classmethod
-    def empty(cls, n_words: int) -> "Layer":
+    def empty(cls, n_words: int) -> Layer:
         return cls(np.full(n_words, UNTAGGED, np.int32), ())
 
     @classmethod
-    def concatenate(cls, parts: Sequence["Layer"]) -> "Layer":
+    def concatenate(cls, parts: Sequence[Layer]) -> Layer:
         index: dict[str, int] = {}
         ids = []
         for part in parts:
@@ -51,7 +50,7 @@ class Layer:
         return cls(np.concatenate(ids), tuple(index))
 
     @classmethod
-    def of_combinations(cls, parts: Sequence["Layer"], separator: str = "|") -> "Layer":
+    def of_combinations(cls, parts: Sequence[Layer], separator: str = "|") -> Layer:
         """Each word's values in these layers, joined. A word without the first has none."""
         first, *others = parts
         joint = first.compacted()
@@ -86,24 +85,24 @@ class Layer:
         """The ids in another list of values, with `absent` for the values that it lacks."""
         return renumber(self.ids, self.values, values, absent)
 
-    def renamed(self, names: Sequence[str | None]) -> "Layer":
+    def renamed(self, names: Sequence[str | None]) -> Layer:
         """The layer with `names[i]` in the place of `values[i]`. Equal names become one value."""
         values = tuple(name for name in dict.fromkeys(names) if name is not None)
         return Layer(renumber(self.ids, names, values), values)
 
-    def compacted(self) -> "Layer":
+    def compacted(self) -> Layer:
         """The layer with only the values that occur, in the order of first sight."""
         values = tuple(self.values[i] for i in dict.fromkeys(self.ids.tolist()) if i != UNTAGGED)
         return Layer(self.ids_in(values), values)
 
-    def where(self, chosen: Mask, other: "Layer") -> "Layer":
+    def where(self, chosen: Mask, other: Layer) -> Layer:
         """These values for the `chosen` words, and those of `other` for the rest."""
         if chosen.all():
             return self
         values = tuple(dict.fromkeys((*self.values, *other.values)))
         return Layer(np.where(chosen, self.ids, other.ids_in(values)), values)
 
-    def take(self, words: Offsets) -> "Layer":
+    def take(self, words: Offsets) -> Layer:
         return Layer(self.ids[words], self.values).compacted()
 
 
@@ -124,11 +123,11 @@ class Cells:
         known = [None if name.strip(" ") in ("", NO_VALUE) else name for name in names]
         return Layer(ids, tuple(names)).renamed(known)
 
-    def take(self, words: Offsets) -> "Cells":
+    def take(self, words: Offsets) -> Cells:
         return Cells(self.strings.take(words))
 
 
-Column: TypeAlias = Layer | Cells
+type Column = Layer | Cells
 
 
 def decoded(column: Column) -> Layer:

@@ -19,14 +19,14 @@ class Origin:
     lines: Offsets
 
     @classmethod
-    def in_file(cls, path: str, lines: Offsets) -> "Origin":
+    def in_file(cls, path: str, lines: Offsets) -> Origin:
         return cls((path,), np.zeros(len(lines), np.int32), lines)
 
     @classmethod
-    def concatenate(cls, parts: Sequence["Origin"]) -> "Origin":
+    def concatenate(cls, parts: Sequence[Origin]) -> Origin:
         paths = tuple(dict.fromkeys(chain.from_iterable(part.paths for part in parts)))
         files = [renumber(part.files, part.paths, paths) for part in parts]
         return cls(paths, np.concatenate(files), np.concatenate([part.lines for part in parts]))
 
-    def take(self, words: Offsets) -> "Origin":
+    def take(self, words: Offsets) -> Origin:
         return Origin(self.paths, self.files[words], self.lines[words])

@@ -30,19 +30,19 @@ class Outline:
     """The number of the first document, if this is one part of a stream."""
 
     @classmethod
-    def of(cls, opens: Bytes, ids: Sequence[str]) -> "Outline":
+    def of(cls, opens: Bytes, ids: Sequence[str]) -> Outline:
         """`ids` has one id for each sentence that opens a document."""
         is_open = len(opens) > 0 and opens[0] != DOCUMENT
         documents = np.cumsum(opens == DOCUMENT) - (not is_open)
         return cls(opens, documents, ("",) * int(is_open) + tuple(ids))
 
     @classmethod
-    def flat(cls, n_sentences: int) -> "Outline":
+    def flat(cls, n_sentences: int) -> Outline:
         """One document, of which nothing is known."""
         return cls(np.zeros(n_sentences, np.uint8), np.zeros(n_sentences, np.int64), ("",))
 
     @classmethod
-    def concatenate(cls, parts: Sequence["Outline"]) -> "Outline":
+    def concatenate(cls, parts: Sequence[Outline]) -> Outline:
         shifts = starts_of([len(part.document_ids) for part in parts])
         return cls(
             np.concatenate([part.opens for part in parts]),
@@ -60,7 +60,7 @@ class Outline:
         )
         return documents[:-_WORDS_AT_ONCE], sentences[:-_WORDS_AT_ONCE]
 
-    def take(self, sentences: Offsets) -> "Outline":
+    def take(self, sentences: Offsets) -> Outline:
         """A sentence opens a unit here if the sentence taken before it was in another."""
         opens = np.zeros(len(sentences), np.uint8)
         for unit in (PARAGRAPH, DOCUMENT):

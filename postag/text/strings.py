@@ -35,11 +35,11 @@ class Strings(NamedTuple):
     ends: Offsets
 
     @classmethod
-    def of(cls, strings: Sequence[str]) -> "Strings":
+    def of(cls, strings: Sequence[str]) -> Strings:
         return cls.of_joined(SEPARATOR.join(strings), len(strings), strings)
 
     @classmethod
-    def of_joined(cls, joined: str, size: int, strings: Iterable[str]) -> "Strings":
+    def of_joined(cls, joined: str, size: int, strings: Iterable[str]) -> Strings:
         """Split `joined` at `SEPARATOR`. `strings` is read only if one of them holds that too."""
         data = np.frombuffer(encode(joined), np.uint8)
         starts, ends = np.empty(size, np.int64), np.empty(size, np.int64)
@@ -49,7 +49,7 @@ class Strings(NamedTuple):
         return cls(data, starts, ends)
 
     @classmethod
-    def concatenate(cls, parts: Sequence["Strings"]) -> "Strings":
+    def concatenate(cls, parts: Sequence[Strings]) -> Strings:
         if len(parts) < 2:
             return parts[0] if parts else cls.of([])
         # A buffer is copied whole, which is faster, unless most of it may be other text.
@@ -69,13 +69,13 @@ class Strings(NamedTuple):
     def at(self, index: int) -> str:
         return decode(self.data[self.starts[index] : self.ends[index]])
 
-    def take(self, indices: ArrayLike | slice) -> "Strings":
+    def take(self, indices: ArrayLike | slice) -> Strings:
         if isinstance(indices, slice):
             return Strings(self.data, self.starts[indices], self.ends[indices])
         chosen = np.asarray(indices, np.int64)
         return Strings(self.data, self.starts.take(chosen), self.ends.take(chosen))
 
-    def packed(self) -> "Strings":
+    def packed(self) -> Strings:
         """A copy in a buffer of its own, with `SEPARATOR` after each string."""
         data, offsets = pack(*self, SEPARATOR.encode())
         return Strings(data, offsets[:-1], offsets[1:] - 1)
@@ -84,7 +84,7 @@ class Strings(NamedTuple):
         strings = decode(self.packed().data).split(SEPARATOR)[:-1]
         return strings if len(strings) == self.size else list(map(self.at, range(self.size)))
 
-    def normalized(self) -> "Strings":
+    def normalized(self) -> Strings:
         """These strings in NFC: the same object if they already are."""
         doubtful = np.empty(self.size, np.int64)
         doubtful = doubtful[: _find_doubtful(self, doubtful)]

@@ -47,13 +47,13 @@ class Surface:
         return np.full((len(self.joined), 2), NO_OFFSET, np.int64)
 
     @classmethod
-    def spaced(cls, words: Strings) -> "Surface":
+    def spaced(cls, words: Strings) -> Surface:
         """Every word is a token, with a space after it."""
         joined = np.zeros(words.size, np.bool_)
         return cls(words, joined, ~joined, has_spacing=joined)
 
     @classmethod
-    def concatenate(cls, parts: Sequence["Surface"], words: Strings) -> "Surface":
+    def concatenate(cls, parts: Sequence[Surface], words: Strings) -> Surface:
         """`words` are those of all the parts."""
         is_spelled_out = all(isinstance(part._tokens, SpelledOut) for part in parts)
         return cls(
@@ -80,7 +80,7 @@ class Surface:
         """The first word of each token, and then the number of words."""
         return np.append(np.flatnonzero(~self.joined), len(self.joined))
 
-    def take(self, words: Offsets) -> "Surface":
+    def take(self, words: Offsets) -> Surface:
         arrays = self.joined[words], self.space_after[words], self.offsets[words]
         return Surface(self.tokens.take(words), *arrays, has_spacing=self.has_spacing[words])
 

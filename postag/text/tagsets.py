@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
-from typing import TypeAlias
 
 from postag.text.corpus import FEATS, TAG, UPOS, UPOS_AND_FEATS, XPOS
 from postag.text.layer import NO_VALUE
@@ -14,7 +13,7 @@ UNIVERSAL_TAGS = frozenset(
 PENN_TAGS = frozenset({"DT", "JJ", "NN", "NNP", "NNS", "PRP", "VB", "VBD", "VBP", "VBZ"})
 FAMILIAR_TAGS = UNIVERSAL_TAGS | PENN_TAGS | {"D", "N", "V", NO_VALUE}
 
-Values: TypeAlias = Sequence[str]
+type Values = Sequence[str]
 
 _FEATURE = r"[A-Z][A-Za-z0-9]*(\[[a-z0-9]+\])?=[^\s|=]+"
 is_features = re.compile(rf"{_FEATURE}(\|{_FEATURE})*|{NO_VALUE}").fullmatch

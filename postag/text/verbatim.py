@@ -36,17 +36,17 @@ class Verbatim:
         after: Strings,
         columns: Mapping[str, Strings] | None = None,
         rest: bytes = b"",
-    ) -> "Verbatim":
+    ) -> Verbatim:
         return cls((format,), np.zeros(after.size, np.int32), before, after, columns or {}, rest)
 
     @classmethod
-    def absent(cls, batch: Batch) -> "Verbatim":
+    def absent(cls, batch: Batch) -> Verbatim:
         """For sentences that were not read from a file."""
         read_by = np.full(batch.n_sentences, UNTAGGED, np.int32)
         return cls((), read_by, blanks(batch.n_tokens), blanks(batch.n_sentences))
 
     @classmethod
-    def concatenate(cls, parts: Sequence["Verbatim"]) -> "Verbatim":
+    def concatenate(cls, parts: Sequence[Verbatim]) -> Verbatim:
         formats = tuple(dict.fromkeys(chain.from_iterable(part.formats for part in parts)))
         names = dict.fromkeys(chain.from_iterable(part.columns for part in parts))
         cells = {n: [p.columns.get(n) or blanks(p.before.size) for p in parts] for n in names}
@@ -63,7 +63,7 @@ class Verbatim:
         """The format that read the first sentence, or `None`."""
         return (*self.formats, None)[self.read_by[0] if len(self.read_by) else 0]
 
-    def take(self, sentences: Offsets, words: Offsets) -> "Verbatim":
+    def take(self, sentences: Offsets, words: Offsets) -> Verbatim:
         columns = {name: cells.take(words) for name, cells in self.columns.items()}
         texts = self.before.take(words), self.after.take(sentences)
         return Verbatim(self.formats, self.read_by[sentences], *texts, columns)

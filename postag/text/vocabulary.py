@@ -39,7 +39,7 @@ class Vocabulary(PickledByArguments):
         return table_of(keys_of(self.strings))
 
     @classmethod
-    def of(cls, distinct: Strings, folds: bool = False) -> "Vocabulary":
+    def of(cls, distinct: Strings, folds: bool = False) -> Vocabulary:
         packed = distinct.packed()
         return cls(packed.data, np.append(packed.starts, len(packed.data)), folds)
 

@@ -22,7 +22,7 @@ class Abbreviations:
 
     spellings: tuple[str, ...] = ()
 
-    def plus(self, entries: Iterable[str]) -> "Abbreviations":
+    def plus(self, entries: Iterable[str]) -> Abbreviations:
         """These and the `entries`. One that starts in lower case is also found with capitals."""
         if isinstance(entries, str):
             raise InputTypeError(f'pass a list of abbreviations, such as ["{entries[:20]}"]')

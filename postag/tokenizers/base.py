@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import chain, pairwise, repeat
-from typing import ClassVar, NamedTuple, Self, TypeAlias
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from postag.text.corpus import Corpus
 from postag.text.strings import Strings, encode
 from postag.tokenizers.segmentation import Segmentation, character_offsets
 
-Span: TypeAlias = tuple[int, int]
+type Span = tuple[int, int]
 
 
 class Token(NamedTuple):
@@ -56,7 +56,7 @@ class Tokenizer(ABC):
         """A tokenizer that has also learned from `corpus`. One that follows rules is unchanged."""
         return self
 
-    def with_abbreviations(self, abbreviations: Iterable[str]) -> "Tokenizer":
+    def with_abbreviations(self, abbreviations: Iterable[str]) -> Tokenizer:
         """This tokenizer, but each of these, such as "approx.", is one token with its period.
 
         No sentence ends after one, except at a blank line. The last period may be left out of an
@@ -66,7 +66,7 @@ class Tokenizer(ABC):
 
         return AdjustedTokenizer(self).with_abbreviations(abbreviations)
 
-    def with_sentence_per_line(self) -> "Tokenizer":
+    def with_sentence_per_line(self) -> Tokenizer:
         """This tokenizer, but each line that has a token is exactly one sentence."""
         from postag.tokenizers.adjusted import AdjustedTokenizer
 

@@ -42,7 +42,7 @@ class Segmentation(NamedTuple):
             firsts, self.spans.size
         ) if is_shared else None
 
-    def with_line_ends(self) -> "Segmentation":
+    def with_line_ends(self) -> Segmentation:
         """End a sentence at each `.`, `!` or `?` that is a token and the last one of its line.
 
         What the next line holds then makes no difference, so a pipe need not wait for it. A

@@ -36,7 +36,7 @@ TIMES_A_VERB = 12  # No verb heads more rewritten sentences, so that rare ones a
 
 def sentences_of(corpus):
     columns = (corpus.layer(name).tolist() for name in LAYERS)
-    return corpus.batch.split(list(map(Word, corpus.batch.words(), *columns)))
+    return corpus.batch.split(list(map(Word, corpus.batch.words(), *columns, strict=True)))
 
 
 def corpus_of(sentences):

@@ -113,7 +113,7 @@ def test_ambiguous_words_match_plain_counting(train, test):
     expected = []
     for word in {word for word, _, _ in test if len(seen[word]) > 1}:
         gold, guessed = zip(*((g, p) for w, g, p in test if w == word), strict=True)
-        mistakes = sum(map(str.__ne__, gold, guessed))
+        mistakes = sum(map(str.__ne__, gold, guessed, strict=True))
         expected.append((word, mistakes, len(gold), seen[word], Counter(gold), Counter(guessed)))
     result = evaluate_predictions(
         [[(w, p) for w, _, p in test]], [[t[:2] for t in test]], [[t[:2] for t in train]]

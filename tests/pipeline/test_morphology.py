@@ -234,7 +234,9 @@ class RandomModel:
 
     def path_score(self, columns, path):
         pairs = (pair for a, b in pairwise(path) for pair in product(self.parts[a], self.parts[b]))
-        return sum(map(dict.get, columns, path)) + sum(self.steps[pair] for pair in pairs)
+        return sum(map(dict.get, columns, path, strict=True)) + sum(
+            self.steps[pair] for pair in pairs
+        )
 
 
 def near_the_best(scores, within, most):

@@ -104,7 +104,7 @@ def test_several_files_do_not_run_together(tagged):
 def test_workers_change_nothing(tagged, tagger):
     sentences = [["the", f"w{n}", "runs", "."][n % 5 :] for n in range(90_000)]
     text = "".join(" ".join(words) + "\n" for words in sentences)
-    pairs = map(zip, sentences, tagger.tag_many(sentences))
+    pairs = map(zip, sentences, tagger.tag_many(sentences), strict=True)
     expected = [" ".join(map("/".join, line)) for line in pairs]
     assert tagged(text).splitlines() == tagged(text, workers=3).splitlines() == expected
 

@@ -43,7 +43,7 @@ class WordLines(NamedTuple):
     """The byte after the blank line that ends each sentence."""
 
     @classmethod
-    def of(cls, chunk: Chunk, shape: Shape) -> "WordLines":
+    def of(cls, chunk: Chunk, shape: Shape) -> WordLines:
         data = chunk.ended().array
         is_line_end = data == _LINE_END
         marks = positions_of(is_line_end | (data == _TAB))

@@ -111,7 +111,7 @@ def _ranges(bounds: Offsets, surface: Surface, fields: Sequence[str]) -> tuple[O
         (lasts - shifts).tolist(),
         surface.tokens.take(firsts).tolist(),
     )
-    return firsts, Strings.of(list(map(range_line.format, *ranges, notes)))
+    return firsts, Strings.of(list(map(range_line.format, *ranges, notes, strict=True)))
 
 
 def with_fields(texts: Strings, old: Sequence[str], new: Sequence[str]) -> Strings:

@@ -272,7 +272,9 @@ def _replacing(
         return nfc(encode_json(old)) != new_text
 
     pairs = records.nodes.texts.take(members.values).tolist(), texts.take(members.lines).tolist()
-    return records.replacing(members.only(np.fromiter(map(is_replaced, *pairs), np.bool_)), texts)
+    return records.replacing(
+        members.only(np.fromiter(map(is_replaced, *pairs, strict=True), np.bool_)), texts
+    )
 
 
 def _in_sentences(is_marked: Mask, bounds: Offsets) -> Mask:

@@ -28,7 +28,7 @@ class Members(NamedTuple):
     lines: Offsets
     values: Offsets
 
-    def only(self, chosen: Mask) -> "Members":
+    def only(self, chosen: Mask) -> Members:
         return Members(self.lines[chosen], self.values[chosen])
 
 
@@ -54,7 +54,7 @@ class Records(NamedTuple):
     members: dict[str, Members]
 
     @classmethod
-    def of(cls, lines: Strings) -> "Records":
+    def of(cls, lines: Strings) -> Records:
         nodes, roots = Nodes.of(lines)
         keys = np.flatnonzero((nodes.kinds[: roots[-1]] & KEY) > 0)
         numbers = roots.searchsorted(keys, "right") - 1

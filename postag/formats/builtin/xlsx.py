@@ -84,7 +84,7 @@ def _opened(path: FilePath) -> tuple[Any, list[list[str]]]:
             openpyxl.load_workbook(io.BytesIO(data), data_only=on) for on in (False, True)
         )
         pairs = zip(results.worksheets[0].values, book.worksheets[0].values, strict=True)
-        return book, [list(map(_shown, *pair)) for pair in pairs]
+        return book, [list(map(_shown, *pair, strict=False)) for pair in pairs]
     except Exception as error:  # A damaged file can make any part of the library fail.
         raise InputError(f"this is no .xlsx workbook: {error}", shown(path)) from error
 

@@ -2,10 +2,10 @@
 
 import json
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import attrs
 import numpy as np
+lazy import pyarrow as pa
 
 from postag.arrays import Ids, Offsets
 from postag.text.corpus import CONFIDENCE, Corpus
@@ -14,9 +14,6 @@ from postag.text.packing import pack
 from postag.text.strings import Strings
 from postag.text.surface import NO_OFFSET, Surface
 from postag.text.vocabulary import number_strings
-
-if TYPE_CHECKING:
-    import pyarrow as pa
 
 _quoted = json.encoder.encode_basestring
 
@@ -50,7 +47,7 @@ class AddedFields:
             columns.append(self._json_arrays(places[numbers], spellings))
         return columns
 
-    def as_arrow(self) -> list["pa.Array"]:
+    def as_arrow(self) -> list[pa.Array]:
         """For each field, an array with a list for each record."""
         from postag.text import arrow
 

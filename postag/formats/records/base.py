@@ -4,19 +4,15 @@ import codecs
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar
 
 import attrs
+lazy import pyarrow as pa
 
 from postag.errors import InputError
 from postag.formats.base import Write
 from postag.formats.records.added import AddedFields
 from postag.formats.sources import read_blocks
-
-if TYPE_CHECKING:
-    import pyarrow as pa
-
-Piece = TypeVar("Piece")
 
 to_json = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -37,7 +33,7 @@ def json_of(value: Value) -> str:
 class Records(ABC):
     """Some records that follow each other in one file."""
 
-    file: "RecordFile"
+    file: RecordFile
 
     @abstractmethod
     def __len__(self) -> int: ...
@@ -70,7 +66,7 @@ class Records(ABC):
         return ["{" + ", ".join(members) + "}" for members in zip(*columns, strict=True)]
 
     @abstractmethod
-    def array(self, field: "pa.Field") -> "pa.Array":
+    def array(self, field: pa.Field) -> pa.Array:
         """One of the fields in the file's `schema`, or in a wider one, as an Arrow array."""
 
 
@@ -95,12 +91,12 @@ class RecordFile(ABC):
         """The fields of all the records."""
 
     @abstractmethod
-    def schema(self) -> "pa.Schema":
+    def schema(self) -> pa.Schema:
         """The fields with types that hold all their values."""
 
     @classmethod
     @abstractmethod
-    def writer(cls, files: Sequence["RecordFile"], added: AddedFields) -> "RecordWriter[Any]":
+    def writer(cls, files: Sequence[RecordFile], added: AddedFields) -> RecordWriter[Any]:
         """What writes this format, for records from `files`, and with fields like `added`."""
 
     @property
@@ -128,7 +124,7 @@ class RecordFile(ABC):
         return InputError(f"{cause}; choose from {choices}" if choices else cause, self.name)
 
 
-class RecordWriter(ABC, Generic[Piece]):
+class RecordWriter[Piece](ABC):
     """Any thread may `encode` a batch. One thread then writes the pieces in order."""
 
     @abstractmethod

@@ -10,9 +10,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import chain, islice, tee
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 import attrs
+lazy import pyarrow as pa
 
 from postag.errors import InputError
 from postag.formats.base import Write
@@ -21,9 +22,6 @@ from postag.formats.records.added import AddedFields
 from postag.formats.records.base import Json, RecordFile, Records, RecordWriter, Value
 from postag.formats.tables.headers import MOST_TITLE_ROWS
 from postag.text.tagsets import is_number
-
-if TYPE_CHECKING:
-    import pyarrow as pa
 
 ROWS_AT_ONCE = 2000
 LONGEST_CELL = 2**31 - 1
@@ -77,7 +75,7 @@ class Lines:
 
 @attrs.define(eq=False, slots=False)
 class DelimitedRecords(Records):
-    file: "DelimitedFile"
+    file: DelimitedFile
     rows: list[Row]
 
     def __len__(self) -> int:
@@ -97,9 +95,7 @@ class DelimitedRecords(Records):
     def error(self, cause: str, index: int) -> InputError:
         return InputError(cause, self.file.name, self.rows[index].line)
 
-    def array(self, field: "pa.Field") -> "pa.Array":
-        import pyarrow as pa
-
+    def array(self, field: pa.Field) -> pa.Array:
         return pa.array(self.values(field.name), pa.string()).cast(field.type)
 
     def _column(self, place: int) -> list[Value]:
@@ -180,9 +176,7 @@ class DelimitedFile(RecordFile):
             names.append(cell if counts[cell] == 1 else f"{cell} {counts[cell]}".strip())
         return list(map(self.value_of, names))
 
-    def schema(self) -> "pa.Schema":
-        import pyarrow as pa
-
+    def schema(self) -> pa.Schema:
         return pa.schema([(name, pa.string()) for name in self.names()])
 
     def batches(self) -> Iterator[Records]:

@@ -5,17 +5,15 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import attrs
+lazy import pyarrow as pa
 
 from postag.errors import InputError
 from postag.formats.base import Write
 from postag.formats.records.added import AddedFields
 from postag.formats.records.base import Json, RecordFile, Records, RecordWriter, Value, to_json
-
-if TYPE_CHECKING:
-    import pyarrow as pa
 
 _PUNCTUATION = re.compile(r"\s*[{,:]?\s*")  # What stands before a key or a value.
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -77,7 +75,7 @@ class JsonRecords(Records):
     def json_objects(self) -> list[str]:
         return self.lines
 
-    def array(self, field: "pa.Field") -> "pa.Array":
+    def array(self, field: pa.Field) -> pa.Array:
         from postag.formats.records.json_types import array_of
 
         return array_of(self, field)
@@ -117,7 +115,7 @@ class JsonLinesFile(RecordFile):
     def names(self) -> list[str]:
         return list(dict.fromkeys(name for records in self.batches() for name in records.names))
 
-    def schema(self) -> "pa.Schema":
+    def schema(self) -> pa.Schema:
         from postag.formats.records.json_types import schema_of
 
         return schema_of(self.batches(), self.name)

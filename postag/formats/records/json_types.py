@@ -7,14 +7,14 @@ import json
 import warnings
 from collections.abc import Iterable
 from decimal import Decimal
-from typing import Any, TypeAlias
+from typing import Any
 
 import pyarrow as pa
 
 from postag.formats.records.base import to_json
 from postag.formats.records.json_lines import JsonRecords
 
-Kind: TypeAlias = "str | list[Kind] | dict[str, Kind]"
+type Kind = str | list[Kind] | dict[str, Kind]
 """The name of a type of scalars, a list of one kind, or the kind of each member of an object."""
 
 _NULL, _MIXED = "null", "mixed"

@@ -283,7 +283,7 @@ class TableFormat(Format):
             values, may_change & ~matching(values, may_change, is_number), self.cell_for
         )
 
-    def _redone(self, source: "TableFormat", texts: Strings) -> Strings:
+    def _redone(self, source: TableFormat, texts: Strings) -> Strings:
         """Rows without words in this table's notation. A repeated header gets the new columns."""
         header, titles = source.layout.header, [title for _, title in self.columns]
         places = np.flatnonzero(texts.ends > texts.starts)

@@ -27,7 +27,7 @@ class Grid(NamedTuple):
     widths: Offsets
 
     @classmethod
-    def of(cls, chunk: Chunk, delimiter: str, has_quotes: bool = False) -> "Grid":
+    def of(cls, chunk: Chunk, delimiter: str, has_quotes: bool = False) -> Grid:
         """With `has_quotes`, a cell in quotes may hold anything, as in CSV. It keeps its quotes."""
         chunk = chunk.ended()
         data = chunk.array
@@ -42,7 +42,7 @@ class Grid(NamedTuple):
         texts, cells = _between(data, borders[firsts]), _between(data, borders[: firsts[-1] + 1])
         return cls(texts, lines[:n_rows] + chunk.line, cells, firsts[:-1], np.diff(firsts))
 
-    def take(self, rows: Offsets) -> "Grid":
+    def take(self, rows: Offsets) -> Grid:
         texts, lines = self.texts.take(rows), self.lines[rows]
         return Grid(texts, lines, self.cells, self.firsts[rows], self.widths[rows])
 
@@ -58,8 +58,10 @@ class Grid(NamedTuple):
         bounds = np.column_stack([self.firsts, self.firsts + self.widths]).ravel()
         starts, places = take_rows(bounds, np.arange(0, len(bounds), 2))
         cells = self.cells.take(places).tolist()
-        rows = map(cells.__getitem__, map(slice, starts[:-1].tolist(), starts[1:].tolist()))
-        return list(map(Row, self.lines.tolist(), rows, self.texts.tolist()))
+        rows = map(
+            cells.__getitem__, map(slice, starts[:-1].tolist(), starts[1:].tolist(), strict=True)
+        )
+        return list(map(Row, self.lines.tolist(), rows, self.texts.tolist(), strict=True))
 
 
 def _between(data: Bytes, borders: Offsets) -> Strings:

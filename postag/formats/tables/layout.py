@@ -43,7 +43,7 @@ class Layout:
     @classmethod
     def of(
         cls, header: Row | None, rows: list[Row], head: Chunk, format: Format, tag_is_first: bool
-    ) -> "Layout":
+    ) -> Layout:
         """From a table's first rows of words, and the columns that `format` was told to read.
 
         With `tag_is_first`, the first of several unnamed columns is taken if it has capitals.

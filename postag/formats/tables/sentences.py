@@ -64,7 +64,7 @@ class SentenceEnds:
     at_stops: bool = False
 
     @classmethod
-    def of(cls, rows: list[Row], layout: Layout) -> "SentenceEnds":
+    def of(cls, rows: list[Row], layout: Layout) -> SentenceEnds:
         """From the first rows below the header. Among blank rows, only the usual names are ids."""
         roles = [(role_of(row, layout.header, layout.has_markup), row.cells) for row in rows]
         runs = groupby((pair for pair in roles if pair[0] != ASIDE), lambda pair: pair[0] == WORD)

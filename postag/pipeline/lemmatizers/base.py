@@ -40,7 +40,7 @@ class Lemmatizer(ABC, PickledByArguments):
         types, firsts = number_types(corpus.batch.strings, [corpus.tags])
         words = as_valid_lemmas(corpus.batch.strings.take(firsts).tolist())
         tags = Layer(corpus.tags[firsts], corpus.tagset).tolist()
-        lemmas = list(map(self.lemma, words, tags))
+        lemmas = list(map(self.lemma, words, tags, strict=True))
         for word, lemma in zip(words, lemmas, strict=True):
             if not (isinstance(lemma, str) and lemma) or _TAB_OR_LINE_END.search(lemma):
                 raise PluginError(

@@ -1,13 +1,12 @@
 """The changes of case that may come before an edit."""
 
 from collections.abc import Callable
-from typing import TypeAlias
 
 from postag.text.strings import SEPARATOR, Strings, decode
 
 LOWER_CASE, AS_WRITTEN, TITLE_CASE = range(3)
 
-Forms: TypeAlias = tuple[Strings, ...]
+type Forms = tuple[Strings, ...]
 """The same words in `LOWER_CASE`, `AS_WRITTEN` and in `TITLE_CASE`."""
 
 

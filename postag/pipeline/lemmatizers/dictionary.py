@@ -66,8 +66,8 @@ class LemmaDictionary(PickledByArguments):
 
     @classmethod
     def of(
-        cls, corpus: Corpus, layers: Sequence[str], old: "LemmaDictionary | None" = None
-    ) -> "LemmaDictionary":
+        cls, corpus: Corpus, layers: Sequence[str], old: LemmaDictionary | None = None
+    ) -> LemmaDictionary:
         """Count the words of a corpus that have a lemma, on top of an `old` dictionary's counts."""
         layer = corpus.layer(LEMMA)
         tokens = np.flatnonzero(layer.ids != UNTAGGED)

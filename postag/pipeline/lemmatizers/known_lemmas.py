@@ -17,7 +17,7 @@ class KnownLemmas(NamedTuple):
     n_words: KeyTable  # For a lemma, alone or with a main tag, how many different words had it.
 
     @classmethod
-    def of(cls, dictionary: LemmaDictionary) -> "KnownLemmas":
+    def of(cls, dictionary: LemmaDictionary) -> KnownLemmas:
         lemmas, words = dictionary.lemmas.strings, dictionary.words.strings
         lemma_ids, mains = dictionary.lemma_ids, dictionary.tags[:, 0]
         order = np.argsort(-dictionary.counts, kind="stable")  # A table keeps a key's first number.

@@ -36,7 +36,7 @@ class Proposals(NamedTuple):
     rules: Ids
     lemmas: Strings
 
-    def keeping(self, kept: Mask) -> "Proposals":
+    def keeping(self, kept: Mask) -> Proposals:
         starts, lemmas = starts_of(kept)[self.starts], self.lemmas.take(np.flatnonzero(kept))
         return Proposals(starts, self.cases[kept], self.cuts[kept], self.rules[kept], lemmas)
 

@@ -48,7 +48,7 @@ class EditRules(PickledByArguments):
         return RuleIndex(affixes, self.affixes.table, self.table, starts, order, int(sizes.max()))
 
     @classmethod
-    def of(cls, edits: Sequence[Edit]) -> "EditRules":
+    def of(cls, edits: Sequence[Edit]) -> EditRules:
         """The rule `IDENTITY`, then each other edit once."""
         rules = dict.fromkeys([Edit(), *edits])
         ids, affixes = number_strings(Strings.of([affix for rule in rules for affix in rule]))

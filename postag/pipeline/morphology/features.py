@@ -56,7 +56,7 @@ class Tokens(NamedTuple):
     attributes: Keys
 
     @classmethod
-    def of(cls, sentence_starts: Offsets, types: Ids, attributes: Keys, mains: Ids) -> "Tokens":
+    def of(cls, sentence_starts: Offsets, types: Ids, attributes: Keys, mains: Ids) -> Tokens:
         """`attributes` are those of the CRF, and `mains` the main tags of the same words."""
         # Main tags are doubled, so that none equals `OUTSIDE`.
         with_main = np.column_stack([attributes, mains.astype(np.uint64) << np.uint64(1)])

@@ -65,7 +65,7 @@ class JointTags(PickledByArguments):
         return TagIndex.of(mains, self.part_starts, self.columns)
 
     @classmethod
-    def empty(cls, layers: Sequence[str]) -> "JointTags":
+    def empty(cls, layers: Sequence[str]) -> JointTags:
         """Only the joint tag that has no values. Its one part is itself."""
         table = np.full((1, len(layers) + 1), UNTAGGED)
         return cls(tuple(layers), ((),) * table.size, table, ("",), [0, 1], [0])
@@ -103,7 +103,7 @@ class JointTags(PickledByArguments):
             for number, name in enumerate(self.layers, 1)
         }
 
-    def extended(self, corpus: Corpus) -> "JointTags":
+    def extended(self, corpus: Corpus) -> JointTags:
         """These joint tags, followed by those that are new in the corpus."""
         values = []
         for name, known in zip((corpus.main, *self.layers), self.values, strict=True):

@@ -59,7 +59,7 @@ class Morphology(PickledByArguments):
     @classmethod
     def train(
         cls, corpus: Corpus, layers: Sequence[str], *, dev: Corpus | None = None
-    ) -> "Morphology":
+    ) -> Morphology:
         """Learn to predict some layers of a corpus from its words and its main layer.
 
         `layers` names them, such as `("xpos", "feats")`. They may be annotated in part. With `dev`,
@@ -75,7 +75,7 @@ class Morphology(PickledByArguments):
         untrained = cls(JointTags.empty(layers), seen, FeatureWeights.zero(1))
         return untrained._fit(corpus, dev, SCHEDULE)
 
-    def continued(self, corpus: Corpus, *, dev: Corpus | None = None) -> "Morphology":
+    def continued(self, corpus: Corpus, *, dev: Corpus | None = None) -> Morphology:
         """A model that goes on from this one. `corpus` may bring new tags, and lack layers."""
         return self._fit(corpus, dev, CONTINUING)
 
@@ -115,7 +115,7 @@ class Morphology(PickledByArguments):
     def _numbers_of(self, keys: Keys) -> Ids:
         return find_all(self._features, keys.ravel()).reshape(keys.shape)
 
-    def _fit(self, corpus: Corpus, dev: Corpus | None, schedule: Schedule) -> "Morphology":
+    def _fit(self, corpus: Corpus, dev: Corpus | None, schedule: Schedule) -> Morphology:
         if not corpus.layer(corpus.main).counts.any():
             raise InputError(f"no word has a value for {corpus.main!r}", corpus.source)
         tags = self.tags.extended(corpus)

@@ -31,7 +31,7 @@ class TagIndex(NamedTuple):
     nodes: Ids  # A parent and a column. A trie ends with its leaves, in the order of `tags`.
 
     @classmethod
-    def of(cls, mains: Ids, part_starts: Offsets, columns: Ids) -> "TagIndex":
+    def of(cls, mains: Ids, part_starts: Offsets, columns: Ids) -> TagIndex:
         """Joint tag `j` has the main tag `mains[j]`, and at least one part."""
         tag_starts, tags = grouped(mains - UNTAGGED)
         listed = columns.tolist()

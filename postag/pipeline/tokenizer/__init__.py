@@ -12,17 +12,7 @@
 `english` is a lighter tokenizer: the rules, with the sentence ends that `sentence_ends` learns.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING
+# The built-in model needs only `english`, and starts sooner without the rest.
+lazy from postag.pipeline.tokenizer.learned import LearnedTokenizer
 
 __all__ = ["LearnedTokenizer"]
-
-if TYPE_CHECKING:
-    from postag.pipeline.tokenizer.learned import LearnedTokenizer
-else:
-
-    def __getattr__(name):
-        """The built-in model needs only `english`, and starts sooner without the rest."""
-        if name not in __all__:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"{__name__}.learned"), name)

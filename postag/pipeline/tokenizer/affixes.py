@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from difflib import SequenceMatcher
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from postag.pipeline.tokenizer.folding import fold
 
 BETWEEN_WORDS = "\t"
 
-Split: TypeAlias = tuple[str, tuple[str, ...]]
+type Split = tuple[str, tuple[str, ...]]
 """A folded token and its folded words."""
 
 

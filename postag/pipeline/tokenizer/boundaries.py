@@ -55,7 +55,7 @@ class BoundaryModel(PickledByArguments):
         require_indices("the labels of contexts", labels_in(self.contexts), 0, N_LABELS)
 
     @classmethod
-    def untrained(cls) -> "BoundaryModel":
+    def untrained(cls) -> BoundaryModel:
         weights = RULE_PRIOR * np.eye(N_LABELS)[:, _LABEL_OF_TAG]
         return cls(KeyCounts(), KeyCounts(), Classifier.of_table(rule_label_keys(), weights))
 
@@ -74,7 +74,7 @@ class BoundaryModel(PickledByArguments):
         folds: Sequence[Sequence[LabelledText]],
         dev: LabelledText | None,
         advance: Callable[[float], None],
-    ) -> "BoundaryModel":
+    ) -> BoundaryModel:
         """Learn from the parts of a corpus. Each comes with its own spacing, then with others.
 
         `dev` chooses the pass that is kept, and `advance` hears of each pass.

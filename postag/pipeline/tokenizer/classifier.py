@@ -39,7 +39,7 @@ class Classifier(PickledByArguments):
     weights: FeatureWeights = attrs.field(validator=instance_of(FeatureWeights))
 
     @classmethod
-    def of_table(cls, keys: Keys, table: Floats) -> "Classifier":
+    def of_table(cls, keys: Keys, table: Floats) -> Classifier:
         """The classifier in which the feature `keys[i]` has the weight `table[i, tag]`."""
         n_keys, n_tags = table.shape
         tags, transitions = np.tile(np.arange(n_tags), n_keys), np.zeros((n_tags + 1, n_tags + 1))
@@ -67,7 +67,7 @@ class Classifier(PickledByArguments):
         schedule: Schedule,
         advance: Callable[[float], None],
         dev: Examples | None = None,
-    ) -> "Classifier":
+    ) -> Classifier:
         """Learn from the examples. With `dev`, keep the last pass with the fewest errors on it."""
         trainer, best, fewest_errors = self._trainer(parts), None, np.inf
         for settings in schedule.settings():

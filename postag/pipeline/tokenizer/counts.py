@@ -29,14 +29,14 @@ class KeyCounts(PickledByArguments):
         """The table in which the number of a key is its count."""
         return table_of(self.keys, self.counts.copy())
 
-    def plus(self, parts: Sequence[Keys]) -> "KeyCounts":
+    def plus(self, parts: Sequence[Keys]) -> KeyCounts:
         """These counts, with one more for each key in `parts`."""
         numbers, keys = number_keys(np.concatenate([self.keys, *parts]))
         counts = np.bincount(numbers[len(self.keys) :], minlength=len(keys))
         counts[numbers[: len(self.keys)]] += self.counts
         return KeyCounts(keys, counts)
 
-    def leaving_out_each(self, parts: Sequence[Keys]) -> Iterator["KeyCounts"]:
+    def leaving_out_each(self, parts: Sequence[Keys]) -> Iterator[KeyCounts]:
         """For each part, these counts plus all the other parts.
 
         A model that learned with a dictionary of its own training text would find every word in

@@ -50,7 +50,7 @@ class GoldText(NamedTuple):
     word_starts: Offsets
 
     @classmethod
-    def of(cls, corpus: Corpus) -> "GoldText":
+    def of(cls, corpus: Corpus) -> GoldText:
         surface = corpus.surface
         if surface is None or not surface.has_spacing.any():
             raise InputError(
@@ -68,7 +68,7 @@ class GoldText(NamedTuple):
         tokens = Batch.of_strings(surface.tokens.take(word_starts[:-1]), np.unique(sentence_starts))
         return cls(tokens, gaps, corpus.batch.strings, word_starts)
 
-    def folds(self, n_folds: int) -> list["GoldText"]:
+    def folds(self, n_folds: int) -> list[GoldText]:
         """About so many runs of whole sentences, or fewer if there are few sentences."""
         parts = self.tokens.placed_chunks(self.tokens.n_tokens // n_folds + 1)
         return [
@@ -76,7 +76,7 @@ class GoldText(NamedTuple):
             for tokens, at in parts
         ]
 
-    def respaced(self) -> "GoldText":
+    def respaced(self) -> GoldText:
         """The same tokens, spaced in a way that the treebank may not show but other text has.
 
         Punctuation touches its word. Every other sentence ends a paragraph, and a space follows

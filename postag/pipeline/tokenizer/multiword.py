@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
-from typing import Any, TypeAlias
+from typing import Any
 
 import attrs
 import numpy as np
@@ -39,7 +39,7 @@ SCHEDULE = Schedule(passes=10, rate=0.3, dropout=0.2)
 # The classifier starts with this weight for doing to a token what training mostly did to it.
 DICTIONARY_PRIOR = 3.0
 
-RuleTable: TypeAlias = tuple[tuple[bool, str, str, int], ...]
+type RuleTable = tuple[tuple[bool, str, str, int], ...]
 """Sorted rows, each an `AffixRule` and the number of different tokens that it split."""
 
 
@@ -62,7 +62,7 @@ class MultiwordModel(PickledByArguments):
         require(self.classifier.n_tags == 2, "a token is either split or not")
 
     @classmethod
-    def untrained(cls) -> "MultiwordModel":
+    def untrained(cls) -> MultiwordModel:
         keys = share_keys()
         answers = [SPLIT if QUARTERS / 2 <= n <= QUARTERS else KEEP for n in range(len(keys))]
         return cls(
@@ -89,7 +89,7 @@ class MultiwordModel(PickledByArguments):
 
     def continued(
         self, folds: Sequence[LabelledText], advance: Callable[[float], None]
-    ) -> "MultiwordModel":
+    ) -> MultiwordModel:
         """Learn from the parts of a corpus."""
         splits = [_splits_in(text) for text in folds]
         analyses = rules_for(dict.fromkeys(chain.from_iterable(map(dict.values, splits))))
@@ -99,8 +99,10 @@ class MultiwordModel(PickledByArguments):
             model._numbered({token: analyses[split] for token, split in found.items()}, text.tokens)
             for found, text in zip(splits, folds, strict=True)
         ]
-        sightings = list(map(model._sightings, folds, answers))
-        examples = map(model._examples, folds, answers, self.seen.leaving_out_each(sightings))
+        sightings = list(map(model._sightings, folds, answers, strict=True))
+        examples = map(
+            model._examples, folds, answers, self.seen.leaving_out_each(sightings), strict=False
+        )
         classifier = self.classifier.continued(examples, SCHEDULE, advance)
         return MultiwordModel(model.rule_table, self.seen.plus(sightings), classifier)
 

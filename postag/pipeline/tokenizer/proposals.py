@@ -42,7 +42,7 @@ class RuleIndex(NamedTuple):
     stem_parts: Strings
 
     @classmethod
-    def of(cls, uses: Mapping[AffixRule, int]) -> "RuleIndex":
+    def of(cls, uses: Mapping[AffixRule, int]) -> RuleIndex:
         """`uses` has, for each rule in order, the number of different tokens that it split."""
         # An affix is read from the end of the token inwards.
         affixes = [">" + r.affix[::-1] if r.is_suffix else "<" + r.affix for r in uses]

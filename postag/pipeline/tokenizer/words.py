@@ -33,7 +33,7 @@ def words_of(tokens: Batch, chosen: Offsets, rules: Sequence[AffixRule]) -> Segm
     _, places, cases[special] = np.unique(keys, return_index=True, return_inverse=True)
     examples = special[places]
     own_rules = [tuple(rules[n] for n in row if n != NO_RULE) for row in chosen[examples].tolist()]
-    spellings = map(_spelling, written.take(examples).tolist(), own_rules)
+    spellings = map(_spelling, written.take(examples).tolist(), own_rules, strict=True)
     words, spans_of_words = zip(*spellings, strict=True)
     spans = np.array(list(chain.from_iterable(spans_of_words)))
     added = Strings.of(list(chain.from_iterable(words)))

@@ -35,7 +35,7 @@ class Bigrams(NamedTuple):
     pair_counts: Floats
 
     @classmethod
-    def of(cls, sentences: Iterable[Sequence[str]]) -> "Bigrams":
+    def of(cls, sentences: Iterable[Sequence[str]]) -> Bigrams:
         """Read the sentences once."""
         total = cls._of_batch(Batch.of([]))
         with progress("Reading the untagged text") as advance:
@@ -45,7 +45,7 @@ class Bigrams(NamedTuple):
         return total
 
     @classmethod
-    def _of_batch(cls, batch: Batch) -> "Bigrams":
+    def _of_batch(cls, batch: Batch) -> Bigrams:
         """The counts, in which the forms of one word in different case are not yet merged."""
         ids, forms = number_strings(batch.strings)
         attributes = a.describe_all(a.no_classes(folds=True), forms)
@@ -61,7 +61,7 @@ class Bigrams(NamedTuple):
         capitals = np.where(is_capital, inner, 0)
         return cls(*words, counts, inner, capitals, lefts, rights, np.ones(len(lefts)))
 
-    def _bounded(self) -> "Bigrams":
+    def _bounded(self) -> Bigrams:
         kept_words, kept_pairs = _kept(self.counts, MOST_WORDS), _kept(self.pair_counts, MOST_PAIRS)
         kept_words[BOUNDARY] = True
         kept_pairs &= kept_words[self.lefts] & kept_words[self.rights]

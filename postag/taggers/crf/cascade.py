@@ -33,7 +33,7 @@ class Stages(NamedTuple):
     leads: Floats
 
     @classmethod
-    def of(cls, n_templates: int, cascade: bool, step: float) -> "Stages":
+    def of(cls, n_templates: int, cascade: bool, step: float) -> Stages:
         """The stages for so many templates, with leads counted in weights of `step`."""
         if not cascade:
             return cls.single(n_templates, SAFE_LEAD / step)
@@ -42,7 +42,7 @@ class Stages(NamedTuple):
         return cls(np.append(starts, n_templates), leads / step)
 
     @classmethod
-    def single(cls, n_templates: int, lead: float) -> "Stages":
+    def single(cls, n_templates: int, lead: float) -> Stages:
         return cls(np.array([0, n_templates]), np.array([lead]))
 
 

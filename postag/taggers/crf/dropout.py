@@ -30,7 +30,7 @@ class GroupDropout(NamedTuple):
     @classmethod
     def of(
         cls, counts: Floats, dropout: float, n_templates: int, has_clusters: bool
-    ) -> "GroupDropout":
+    ) -> GroupDropout:
         """One group is what only a seen word has, and the other is the words around a token.
 
         `counts` says how often each token's word was seen. The rarer, the more often it is hidden.

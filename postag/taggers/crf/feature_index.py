@@ -27,7 +27,7 @@ class FeatureIndex(NamedTuple):
     address_mask: np.uint64
 
     @classmethod
-    def of(cls, keys: Keys, addresses: Offsets) -> "FeatureIndex":
+    def of(cls, keys: Keys, addresses: Offsets) -> FeatureIndex:
         n_buckets = int(len(keys) / USUAL_LOAD) + 1
         mask = np.uint64((1 << int(addresses.max(initial=0)).bit_length()) - 1)
         index = cls(aligned_zeros(n_buckets * SLOTS, np.uint64), mask)

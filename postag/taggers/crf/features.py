@@ -26,7 +26,7 @@ class Features(NamedTuple):
     unit: float
 
     @classmethod
-    def of(cls, weights: FeatureWeights, scale: float = 1.0) -> "Features":
+    def of(cls, weights: FeatureWeights, scale: float = 1.0) -> Features:
         """The weights times `scale`. Rounded ones take half of the memory, and so of the time."""
         steps = weights.values / np.float32(weights.step)
         whole_steps = steps.astype(np.int16)

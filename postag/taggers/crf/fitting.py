@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import attrs
 import numpy as np
@@ -18,11 +18,7 @@ from postag.taggers.crf.trainer import Trainer
 from postag.taggers.crf.word_features import added_keys
 from postag.taggers.word_counts import WordCounts
 from postag.text.corpus import UNTAGGED, Corpus
-
-if TYPE_CHECKING:
-    from postag.taggers.crf.tagger import CRFTagger
-
-CRF = TypeVar("CRF", bound="CRFTagger")
+lazy from postag.taggers.crf.tagger import CRFTagger
 
 # Chosen on the development data of the Penn Treebank and seven UD treebanks.
 MARGIN = 2.0
@@ -65,7 +61,7 @@ class UnseenWordAids(NamedTuple):
     affix_scale: float
 
     @classmethod
-    def of(cls, start: "CRFTagger", corpus: Corpus, schedule: Schedule) -> "UnseenWordAids":
+    def of(cls, start: CRFTagger, corpus: Corpus, schedule: Schedule) -> UnseenWordAids:
         # A model that goes on from another has its counted weights already, and must learn the
         # words of a correction however rare they are.
         if start.word_counts.total:
@@ -77,7 +73,7 @@ class UnseenWordAids(NamedTuple):
         )
 
 
-def fit(start: CRF, corpus: Corpus, dev: Corpus | None, schedule: Schedule) -> CRF:
+def fit[CRF: CRFTagger](start: CRF, corpus: Corpus, dev: Corpus | None, schedule: Schedule) -> CRF:
     """Train `start` further. It keeps its temperature, unless it is new or there is `dev`."""
     if dev is not None and not dev.tagset:
         raise InputError("the development data has no tagged word")
@@ -93,7 +89,7 @@ def fit(start: CRF, corpus: Corpus, dev: Corpus | None, schedule: Schedule) -> C
     return model(temperature)
 
 
-def prepare(start: CRF, corpus: Corpus) -> tuple[Trainer, WordCounts]:
+def prepare[CRF: CRFTagger](start: CRF, corpus: Corpus) -> tuple[Trainer, WordCounts]:
     """A trainer that goes on from `start`, and the word counts of the model that it will give."""
     counts = start.word_counts + WordCounts.of(corpus)
     corpus = corpus.with_tags(corpus.tags_in(counts.tagset), counts.tagset)
@@ -105,7 +101,7 @@ def prepare(start: CRF, corpus: Corpus) -> tuple[Trainer, WordCounts]:
     return trainer, counts
 
 
-def _run_passes(
+def _run_passes[CRF: CRFTagger](
     start: CRF,
     corpus: Corpus,
     dev: Corpus | None,
@@ -138,13 +134,15 @@ def _run_passes(
     return lambda t: attrs.evolve(start, word_counts=counts, weights=weights, temperature=t)
 
 
-def _group_dropout(start: CRF, corpus: Corpus, counts: WordCounts, dropout: float) -> GroupDropout:
+def _group_dropout[CRF: CRFTagger](
+    start: CRF, corpus: Corpus, counts: WordCounts, dropout: float
+) -> GroupDropout:
     # A word that is never tagged has the index -1, and so gets the zero that is added here.
     totals = np.append(counts.word_totals, 0)[counts.vocabulary.find(corpus.batch.strings)]
     return GroupDropout.of(totals, dropout, start.weights.n_templates, start.clusters is not None)
 
 
-def _temperature_by_trials(
+def _temperature_by_trials[CRF: CRFTagger](
     start: CRF, corpus: Corpus, schedule: Schedule, aids: UnseenWordAids
 ) -> float:
     """The trials get the `aids` of the real model, and not those that their own size would."""

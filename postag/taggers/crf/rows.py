@@ -29,14 +29,14 @@ class Rows(NamedTuple):
     n_tags: int
 
     @classmethod
-    def of(cls, weights: FeatureWeights, n_features: int = 0) -> "Rows":
+    def of(cls, weights: FeatureWeights, n_features: int = 0) -> Rows:
         """These weights, then empty rows up to `n_features`."""
         return cls.of_values(weights, weights.values, n_features)[0]
 
     @classmethod
     def of_values(
         cls, weights: FeatureWeights, values: NDArray[Any], n_features: int = 0
-    ) -> tuple["Rows", Offsets]:
+    ) -> tuple[Rows, Offsets]:
         """The same with other `values`, of float32 or int16. Also each filled row's address."""
         headers = np.zeros(max(n_features, len(weights.keys)), HEADER)
         # No row takes more than so many numbers for each of its weights, or else than its lanes.
@@ -45,7 +45,7 @@ class Rows(NamedTuple):
         rows = cls(headers, pool, np.zeros(1, np.int64), weights.n_tags)
         return rows, _fill(rows, weights.sizes, weights.tags, values)
 
-    def with_room(self) -> "Rows":
+    def with_room(self) -> Rows:
         """These rows, in a pool that is less than half full."""
         used = int(self.used[0])
         if len(self.pool) >= max(2 * used + 1, SMALLEST_SPARE_POOL):

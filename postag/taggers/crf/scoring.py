@@ -85,7 +85,7 @@ class Scorer(NamedTuple):
         title_case: bool,
         cascade: bool,
         clusters: WordClusters | None,
-    ) -> "Scorer":
+    ) -> Scorer:
         features, classes = Features.of(weights, scale), classes_of(seen)
         templates, cluster_table = TEMPLATES[: weights.n_templates], ClusterTable.of(clusters)
         one_word = TemplateTable.of([t for t in templates if is_of_one_word(t)])

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from postag.arrays import Keys, Offsets, starts_of
 from postag.taggers.crf import attributes as a
 from postag.text.keys import extend
 
-Template: TypeAlias = list[tuple[int, int]]
+type Template = list[tuple[int, int]]
 """Each part is an attribute, and the offset from the token to the word that has it."""
 
 REACH = 2  # How far a template of one word looks to each side.
@@ -81,7 +81,7 @@ class TemplateTable(NamedTuple):
     offsets: Offsets
 
     @classmethod
-    def of(cls, templates: Sequence[Template]) -> "TemplateTable":
+    def of(cls, templates: Sequence[Template]) -> TemplateTable:
         seeds = [zlib.crc32(repr(template).encode()) << 32 for template in templates]
         return cls(
             np.array(seeds, np.uint64),

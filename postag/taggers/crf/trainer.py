@@ -64,7 +64,7 @@ class Trainer:
         seen: WordCounts,
         title_case: bool,
         clusters: WordClusters | None,
-    ) -> "Trainer":
+    ) -> Trainer:
         """`added` is the user's features. The others are from the model to go on from."""
         features, keys = _number_features(corpus, added, seen, start, title_case, clusters)
         return cls(corpus.batch.sentence_starts, corpus.tags, features, keys, start)
@@ -103,7 +103,7 @@ class Trainer:
         keys, transitions = self._keys[sizes > 0], self._model.transitions
         return FeatureWeights(keys, sizes[sizes > 0], tags, values, transitions, self._n_templates)
 
-    def restricted(self, keys: Keys) -> "Trainer":
+    def restricted(self, keys: Keys) -> Trainer:
         """A trainer that starts again from zero weights, and has only the features `keys`."""
         numbers = np.append(find_all(table_of(keys), self._keys), np.int32(ABSENT))
         zero = FeatureWeights.zero(len(self._model.transitions) - 1, self._n_templates)

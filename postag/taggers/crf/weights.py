@@ -54,7 +54,7 @@ class FeatureWeights(PickledByArguments):
             require((abs(weights) < LARGEST_WEIGHT).all(), "a weight is NaN or too large")
 
     @classmethod
-    def zero(cls, n_tags: int, n_templates: int = N_USUAL) -> "FeatureWeights":
+    def zero(cls, n_tags: int, n_templates: int = N_USUAL) -> FeatureWeights:
         return cls([], [], [], [], np.zeros((n_tags + 1, n_tags + 1)), n_templates)
 
     def __repr__(self) -> str:
@@ -79,12 +79,12 @@ class FeatureWeights(PickledByArguments):
         largest = float(np.abs(self.values).max(initial=0)) or 1.0
         return float(2.0 ** math.ceil(math.log2(largest / MOST_STEPS)))
 
-    def rounded(self) -> "FeatureWeights":
+    def rounded(self) -> FeatureWeights:
         """The weights as whole steps. They tag as well, and faster, and make a smaller file."""
         values = np.round(self.values / self.step) * self.step
         return attrs.evolve(self, values=values).keeping(values != 0)
 
-    def keeping(self, kept: Mask) -> "FeatureWeights":
+    def keeping(self, kept: Mask) -> FeatureWeights:
         """Only these weights, and only the features that still have one."""
         sizes = np.bincount(self.features[kept], minlength=len(self.keys))
         keys, tags, values = self.keys[sizes > 0], self.tags[kept], self.values[kept]
@@ -92,7 +92,7 @@ class FeatureWeights(PickledByArguments):
             keys, sizes[sizes > 0], tags, values, self.transitions, self.n_templates
         )
 
-    def widened(self, n_tags: int) -> "FeatureWeights":
+    def widened(self, n_tags: int) -> FeatureWeights:
         """With more tags at the end of the tagset."""
         added = [self.n_tags] * (n_tags - self.n_tags)
         rows = np.insert(self.transitions, added, 0, axis=0)

@@ -70,7 +70,7 @@ class ClusterTable(NamedTuple):
     values: Ids
 
     @classmethod
-    def of(cls, clusters: WordClusters | None) -> "ClusterTable":
+    def of(cls, clusters: WordClusters | None) -> ClusterTable:
         if clusters is None:
             none = read_only(np.empty((0, N_COLUMNS), np.int32))
             return cls(table_of(np.empty(0, np.uint64)), none)

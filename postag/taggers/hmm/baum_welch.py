@@ -1,7 +1,5 @@
 """The expectation step of Baum-Welch."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from postag.errors import InputError
@@ -9,14 +7,12 @@ from postag.taggers.hmm.counts import HMMCounts
 from postag.taggers.hmm.tag_counts import TagCounts
 from postag.taggers.word_counts import WordCounts
 from postag.text.batch import Batch
-
-if TYPE_CHECKING:
-    from postag.taggers.hmm.tagger import HMMTagger
+lazy from postag.taggers.hmm.tagger import HMMTagger
 
 NEGLIGIBLE = 1e-12  # An expected count below this is not kept.
 
 
-def expected_counts(model: "HMMTagger", batch: Batch) -> tuple[HMMCounts, float]:
+def expected_counts(model: HMMTagger, batch: Batch) -> tuple[HMMCounts, float]:
     """The counts that the model expects of these sentences, and their log likelihood."""
     if not batch.n_tokens:
         raise InputError("there are no words to learn from")

@@ -16,17 +16,17 @@ class HMMCounts:
     tags: TagCounts = attrs.field(validator=attrs.validators.instance_of(TagCounts))
 
     @classmethod
-    def of(cls, corpus: Corpus) -> "HMMCounts":
+    def of(cls, corpus: Corpus) -> HMMCounts:
         return cls(WordCounts.of(corpus), TagCounts.of(corpus))
 
-    def __add__(self, other: "HMMCounts") -> "HMMCounts":
+    def __add__(self, other: HMMCounts) -> HMMCounts:
         words = self.words + other.words
         return HMMCounts(words, self.tags + other.tags.renumbered(other.words.tagset, words.tagset))
 
     def __repr__(self) -> str:
         return f"HMMCounts({self.words.total:.0f} tokens, {len(self.words.vocabulary)} words)"
 
-    def normalized(self) -> "HMMCounts":
+    def normalized(self) -> HMMCounts:
         """A bigram model's counts as P(word | tag) and P(tag | previous tag)."""
         words, tags = self.words, self.tags
         previous = tags.trigrams[:, 1] - BOUNDARY

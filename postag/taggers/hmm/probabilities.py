@@ -1,7 +1,6 @@
 """An HMM's probabilities as a textbook writes them."""
 
 from collections.abc import Mapping
-from typing import TypeAlias
 
 import numpy as np
 
@@ -11,8 +10,8 @@ from postag.taggers.hmm.tag_counts import BOUNDARY, UNKNOWN, TagCounts
 from postag.taggers.word_counts import WordCounts
 from postag.text.strings import Strings
 
-Distribution: TypeAlias = Mapping[str, float]
-Table: TypeAlias = Mapping[str, Distribution]
+type Distribution = Mapping[str, float]
+type Table = Mapping[str, Distribution]
 
 ROUNDING = 0.011  # Printed tables have as few as two decimals.
 

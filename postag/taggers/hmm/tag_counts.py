@@ -1,7 +1,6 @@
 """How often each tag followed each pair of tags, and the transitions estimated from that."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeAlias
 
 import attrs
 import numpy as np
@@ -21,7 +20,7 @@ from postag.smoothers.base import Counts
 from postag.taggers.word_counts import add_up
 from postag.text.corpus import UNTAGGED, Corpus
 
-Smooth: TypeAlias = Callable[[Counts], Floats]
+type Smooth = Callable[[Counts], Floats]
 
 BOUNDARY = -1  # As an index, the last row or column: where `Transitions` keeps the boundary.
 UNKNOWN = -2  # A tag of the context that was not annotated.
@@ -41,7 +40,7 @@ class TagCounts(PickledByArguments):
         require_counts("tag counts", self.counts)
 
     @classmethod
-    def of(cls, corpus: Corpus) -> "TagCounts":
+    def of(cls, corpus: Corpus) -> TagCounts:
         tags = np.where(corpus.tags == UNTAGGED, UNKNOWN, corpus.tags)
         starts = np.unique(corpus.batch.sentence_starts)
         row = np.insert(np.insert(tags, starts, BOUNDARY), 0, UNKNOWN)
@@ -50,12 +49,12 @@ class TagCounts(PickledByArguments):
         return cls.of_columns([first[seen], row[1:-1][seen], row[2:][seen]])
 
     @classmethod
-    def of_columns(cls, columns: Sequence[Ids], counts: Floats | None = None) -> "TagCounts":
+    def of_columns(cls, columns: Sequence[Ids], counts: Floats | None = None) -> TagCounts:
         merged, totals = add_up([column - UNKNOWN for column in columns], counts)
         return cls(np.stack(merged, axis=1) + UNKNOWN, totals)
 
     @classmethod
-    def of_steps(cls, steps: Floats, transitions: Transitions) -> "TagCounts":
+    def of_steps(cls, steps: Floats, transitions: Transitions) -> TagCounts:
         """From the counts `steps[state, tag]`."""
         n = transitions.n_tags
         histories = np.stack([np.full(n + 1, UNKNOWN), np.arange(n + 1)], axis=1)
@@ -63,11 +62,11 @@ class TagCounts(PickledByArguments):
         trigrams = np.column_stack([np.concatenate([histories, transitions.pairs])[states], tags])
         return cls(np.where(trigrams == n, BOUNDARY, trigrams), steps[states, tags])
 
-    def __add__(self, other: "TagCounts") -> "TagCounts":
+    def __add__(self, other: TagCounts) -> TagCounts:
         trigrams = np.concatenate([self.trigrams, other.trigrams])
         return TagCounts.of_columns(list(trigrams.T), np.concatenate([self.counts, other.counts]))
 
-    def renumbered(self, old: Sequence[str], new: Sequence[str]) -> "TagCounts":
+    def renumbered(self, old: Sequence[str], new: Sequence[str]) -> TagCounts:
         index = {tag: position for position, tag in enumerate(new)}
         ids = np.array([*(index[tag] for tag in old), UNKNOWN, BOUNDARY])
         return TagCounts(ids[self.trigrams], self.counts)

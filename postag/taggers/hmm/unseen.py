@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from typing import TypeAlias
 
 import attrs
 import numpy as np
@@ -18,7 +17,7 @@ from postag.taggers.word_counts import WordCounts
 from postag.text.batch import Batch
 from postag.text.folding import find_words
 
-Emissions: TypeAlias = Callable[[Batch], Candidates]
+type Emissions = Callable[[Batch], Candidates]
 """For each token, log P(word | tag) for the tags that may have given it."""
 
 CELLS_A_BLOCK = 1 << 22

@@ -55,7 +55,7 @@ class Network:
         require(largest < known, "the tokenizer does not belong to the encoder")
 
     @classmethod
-    def pretrained(cls, encoder: str, n_tags: int) -> "Network":
+    def pretrained(cls, encoder: str, n_tags: int) -> Network:
         """From the Hugging Face hub or a folder, with a new output layer."""
         verbosity = transformers.logging.get_verbosity()
         transformers.logging.set_verbosity_error()  # It would warn that the output layer is new.
@@ -72,7 +72,7 @@ class Network:
             transformers.logging.set_verbosity(verbosity)
 
     @classmethod
-    def restored(cls, config: str, tokenizer: str, weights: bytes) -> "Network":
+    def restored(cls, config: str, tokenizer: str, weights: bytes) -> Network:
         """From what `stored` gave. It may come from a stranger, so it chooses no code."""
         settings = _plain(json.loads(config))
         tensors = safetensors.torch.load(weights)

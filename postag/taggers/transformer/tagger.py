@@ -1,7 +1,7 @@
 """The most accurate tagger, and the slowest."""
 
 import math
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import attrs
 
@@ -16,9 +16,7 @@ from postag.taggers.word_counts import WordCounts
 from postag.text.batch import Batch
 from postag.text.corpus import TaggedSentences
 from postag.text.folding import fold_if
-
-if TYPE_CHECKING:
-    from postag.taggers.transformer.network import Network
+lazy from postag.taggers.transformer.network import Network
 
 DEFAULT_ENCODER = "FacebookAI/xlm-roberta-base"  # It knows 100 languages, under the MIT licence.
 WORDS_FOR_ONE_PASS = 720_000  # A quarter as many words are read twice as often.
@@ -36,12 +34,11 @@ class TransformerTagger(ScoreTableTagger):
     config: str = attrs.field(repr=False)
     tokenizer: str = attrs.field(repr=False)
     safetensors: bytes = attrs.field(repr=False)
-    _network: "Network" = attrs.field(init=False, repr=False)
+    _network: Network = attrs.field(init=False, repr=False)
     _flat: Transitions = attrs.field(init=False, repr=False)
 
     @_network.default
-    def _restore(self) -> "Network":
-        from postag.taggers.transformer.network import Network
+    def _restore(self) -> Network:
 
         network = Network.restored(self.config, self.tokenizer, self.safetensors)
         require(network.n_tags == len(self.tagset), "the encoder needs one output for each tag")
@@ -66,7 +63,6 @@ class TransformerTagger(ScoreTableTagger):
         By default the corpus is read 2 to 30 times, more often the smaller it is.
         """
         from postag.taggers.transformer.fine_tuning import fine_tune
-        from postag.taggers.transformer.network import Network
 
         gold = training_corpus(corpus)
         gold = attrs.evolve(gold, batch=_folded(gold.batch, True))
