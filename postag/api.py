@@ -13,9 +13,9 @@ from postag.files import FilePath
 from postag.taggers.base import Tagger, taggers
 from postag.taggers.layered import tokenizer_of
 from postag.taggers.options import check_options
-from postag.text.batch import names_of
+from postag.taggers.raw_text import tagged_tokens
 from postag.text.corpus import Corpus, TaggedSentences
-from postag.tokenizers.base import Token, Tokenizer, tokenizers, tokens_of
+from postag.tokenizers.base import Token, Tokenizer, tokenizers
 lazy from postag.pipeline.pipeline import Pipeline
 lazy from postag.pipeline.text_groups import Text
 lazy from postag.pipeline.texts import Annotator
@@ -73,8 +73,7 @@ def tag(
             'postag.annotate takes many texts, and postag.load("en").tag a list of words'
         )
     tagger = _shared(model)
-    found = tokenizers.instance(tokenizer or tokenizer_of(tagger)).segment(text)
-    return tokens_of(found, names_of(tagger.tag_batch(found.words), tagger.tagset))
+    return tagged_tokens(text, tokenizers.instance(tokenizer or tokenizer_of(tagger)), tagger)
 
 
 def annotate(
@@ -129,7 +128,7 @@ def _is_name(model: object) -> bool:
 
 def _shared(model: Tagger | FilePath) -> Tagger:
     """The model, opened once for all calls and threads, and again if its file has changed."""
-    if isinstance(model, Tagger):
+    if not isinstance(model, str) and isinstance(model, Tagger):  # The first test is the faster.
         return model
     key: object = model
     if not _is_name(model):

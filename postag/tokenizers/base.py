@@ -3,13 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import chain, pairwise, repeat
+from itertools import chain
 from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
 from postag.arrays import Offsets, require, require_indices, starts_of
-from postag.collector import collector_paused
 from postag.errors import InputTypeError, PluginError
 from postag.registry import Registry
 from postag.text.batch import Batch
@@ -152,17 +151,6 @@ class CompiledTokenizer(Tokenizer):
     def _segment(self, text: str) -> Segmentation:
         overridden = type(self).spans is not CompiledTokenizer.spans
         return super()._segment(text) if overridden else self._compiled_segment(text)
-
-
-def tokens_of(found: Segmentation, tags: Sequence[str]) -> list[list[Token]]:
-    """The sentences, given one tag a word. Words that share a substring join their tags by `+`."""
-    pieces, word_starts = found.substrings()
-    if word_starts is not None:
-        tags = ["+".join(tags[first:last]) for first, last in pairwise(word_starts.tolist())]
-    starts, ends = character_offsets(pieces.written)
-    fields = zip(pieces.written.tolist(), tags, starts.tolist(), ends.tolist(), strict=True)
-    with collector_paused():  # `tuple.__new__` skips the Python function behind `Token(...)`.
-        return pieces.split(list(map(tuple.__new__, repeat(Token), fields)))
 
 
 def _checked_edges(spans: Sequence[object], length: int) -> Offsets:

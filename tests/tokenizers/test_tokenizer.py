@@ -5,9 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import postag
+from postag.collector import collector_paused
 from postag.errors import InputTypeError, PluginError
 from postag.text.corpus import Corpus
-from postag.tokenizers.base import Token, Tokenizer, default_tokenizer, tokenizers, tokens_of
+from postag.tokenizers.base import Token, Tokenizer, default_tokenizer, tokenizers
 from postag.tokenizers.rules import EnglishTokenizer
 
 
@@ -21,33 +23,36 @@ def giving(result):
     return type("Odd", (Tokenizer,), {"spans": lambda self, text: result})()
 
 
-def test_tokens_have_character_offsets_and_the_text_as_it_came():
-    found = default_tokenizer().segment("Cafe\u0301 🙂 open. Go")
-    assert found.words.words()[0] == "Caf\xe9"
-    assert tokens_of(found, list("ABCDE")) == [
-        [("Cafe\u0301", "A", 0, 5), ("🙂", "B", 6, 7), ("open", "C", 8, 12), (".", "D", 12, 13)],
-        [("Go", "E", 14, 16)],
-    ]
-    assert type(tokens_of(found, list("ABCDE"))[0][0]) is Token
+@pytest.fixture(scope="module")
+def tagger():
+    pairs = zip(["Caf\xe9", "🙂", "open", ".", "Go"], "ABCDE", strict=True)
+    return postag.train("most-frequent", [list(pairs)])
+
+
+def test_tokens_have_character_offsets_and_the_text_as_it_came(tagger):
+    first = [("Cafe\u0301", "A", 0, 5), ("🙂", "B", 6, 7), ("open", "C", 8, 12), (".", "D", 12, 13)]
+    found = postag.tag("Cafe\u0301 🙂 open. Go", tagger, default_tokenizer())
+    assert found == [first, [("Go", "E", 14, 16)]]
+    assert type(found[0][0]) is Token
+    assert postag.tag("Cafe\u0301 🙂 open.", tagger, default_tokenizer()) == [first]
 
 
 def test_the_collector_is_left_as_it_was():
-    found = default_tokenizer().segment("a b")
-    with pytest.raises(ValueError, match="shorter"):
-        tokens_of(found, ["X"])
+    with pytest.raises(ZeroDivisionError), collector_paused():
+        print(1 / gc.isenabled())
     assert gc.isenabled()
     gc.disable()
     try:
-        tokens_of(found, ["X", "X"])
+        with collector_paused():
+            pass
         assert not gc.isenabled()
     finally:
         gc.enable()
 
 
 @given(st.text(st.sampled_from("ab é\nक🙂\0\ud800")))
-def test_a_plug_in_gets_its_spans_back(text):
-    found = Lines().segment(text)
-    sentences = tokens_of(found, ["X"] * found.words.n_tokens)
+def test_a_plug_in_gets_its_spans_back(tagger, text):
+    sentences = postag.tag(text, tagger, Lines())
     assert [[(t.start, t.end) for t in s] for s in sentences] == [*filter(len, Lines().spans(text))]
     assert all(text[t.start : t.end] == t.text for s in sentences for t in s)
 

@@ -120,8 +120,8 @@ def sketch_of(data: Bytes) -> tuple[Bytes, Offsets, Offsets]:
 
     Byte `i` is `data[starts[i] : ends[i + 1]]`, so that a span of the sketch indexes both alike.
     """
-    sketch = np.full(1 + len(data) + _PADDING, BLANK_LINE, np.uint8)
-    starts, ends = np.empty((2, len(sketch)), np.int64)
+    sketch = np.empty(1 + len(data) + _PADDING, np.uint8)
+    starts, ends = np.empty(len(sketch), np.int64), np.empty(len(sketch), np.int64)
     size = _draw(data, character_table(), _exceptions(), sketch, starts, ends)
     return sketch[: size + _PADDING], starts, ends
 
@@ -140,6 +140,7 @@ def _exceptions() -> Bytes:
 def _draw(
     data: Bytes, characters: Ids, exceptions: Bytes, sketch: Bytes, starts: Offsets, ends: Offsets
 ) -> int:
+    sketch[:] = BLANK_LINE
     size, position, line_breaks = 1, 0, 2
     previous, half_flag = 0, False
     while position < len(data):
