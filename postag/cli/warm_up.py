@@ -12,11 +12,13 @@ import warnings
 from contextlib import chdir, redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 
+import attrs
 import click
 
 import postag
 from postag.errors import MissingExtraError
 from postag.files import temporary
+from postag.lattice.wide_viterbi import FEWEST_TAGS
 
 _WORDS = ["the", "cafe\u0301", "sees", "a", "zebra", "."]
 
@@ -137,6 +139,7 @@ def _query() -> None:
         lattice = tagger.query_lattice(postag.Batch.of([_WORDS]))
         lattice.path_scores(lattice.best_path())
         postag.PosteriorDecoder().decode(lattice)
+    _query_rarer_models()
     postag.annotate([FILES["unspaced.txt"], None, _WORDS], "pipeline.postag").documents()
     for grammar in ("refined.pcfg", "plain.pcfg"):
         parser = postag.parsing.CKYParser(postag.parsing.Grammar.read(grammar))
@@ -144,3 +147,15 @@ def _query() -> None:
         parser.count(words)
         parser.inside(words)
         parser.n_best(words, 2)
+
+
+def _query_rarer_models() -> None:
+    """A CRF that knows titles, one with the weights of an older file, and an HMM of many tags."""
+    corpus = postag.read_corpus("tagged.txt")
+    crf = attrs.evolve(postag.train("crf", corpus), title_case=True).continued(corpus)
+    older = attrs.evolve(crf, weights=attrs.evolve(crf.weights, values=crf.weights.values / 3))
+    older.tag(_WORDS)
+    older.tag_many([_WORDS])
+    older.marginals(_WORDS)
+    many_tags = [[("word", str(tag)) for tag in range(FEWEST_TAGS)]]
+    postag.train("hmm-laplace", many_tags).tag(_WORDS)

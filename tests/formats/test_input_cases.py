@@ -45,6 +45,14 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture(scope="module")
+def tagger(tmp_path_factory):
+    """The path of a model that gives UPOS and no other layer."""
+    path = tmp_path_factory.mktemp("model") / "upos.postag"
+    postag.load("en").tagger.save(path)
+    return path
+
+
 def run(command, **files):
     """Save the files, whose names have `_` for their dot, and give them to a command."""
     names = [name.replace("_", ".") for name in files]
@@ -73,11 +81,11 @@ def test_what_follows_a_separator_is_not_replaced_unless_it_is_the_models_kind(t
     assert asks(run("tag", a_txt=text), "--format text")
 
 
-def test_an_option_replaces_other_tags_or_keeps_them_beside():
+def test_an_option_replaces_other_tags_or_keeps_them_beside(tagger):
     text = "The/DT dog/NN\n"
     assert run("tag --column tag", a_txt=text).stdout == "The/DET dog/NOUN\n"
     assert run("tag --format word/TAG", a_txt=text).stdout == "The/DET dog/NOUN\n"
-    assert run("tag --to tsv", a_txt=text).stdout.split("\n")[2] == "dog\tNOUN\tNN"
+    assert run(f"tag --to tsv -m {tagger}", a_txt=text).stdout.split("\n")[2] == "dog\tNOUN\tNN"
     assert run("tag --to conllu", a_txt="dog/NN").stdout.split("\t")[3:5] == ["NOUN", "NN"]
 
 
@@ -187,7 +195,7 @@ def test_a_blank_line_inside_a_cell_ends_no_sentence():
 @pytest.mark.parametrize(
     ("name", "text", "expected"),
     [
-        ("a_tsv", "Dogs\tdog\tX\nbark\tbark\tX\n", "Dogs\tdog\tNOUN\nbark\tbark\tVERB\n"),
+        ("a_tsv", "Dogs\tdog\tX\nbarked\tbark\tX\n", "Dogs\tdog\tNOUN\nbarked\tbark\tVERB\n"),
         ("a_csv", "word,label\nnice,positive\n", "word,label,upos\nnice,positive,ADJ\n"),
         ("a_csv", "word,pos,gold\nThe,,ADJ\n", "word,pos,gold\nThe,DET,ADJ\n"),
         ("a_csv", "word,checked\nThe,X\n", "word,checked,tag\nThe,X,DET\n"),
@@ -200,8 +208,8 @@ def test_a_blank_line_inside_a_cell_ends_no_sentence():
         ("a_pos", "<p>\n  the/X  dog/X\n</p>\n", "<p>\n  the/DET  dog/NOUN\n</p>\n"),
         (
             "a_mrg",
-            "(NP (X Dogs dog)\n (X bark bark))\n",
-            "(NP (NOUN Dogs dog)\n (VERB bark bark))\n",
+            "(NP (X Dogs dog)\n (X barked bark))\n",
+            "(NP (NOUN Dogs dog)\n (VERB barked bark))\n",
         ),
         (
             "a_jsonl",
@@ -230,8 +238,15 @@ def test_a_blank_line_inside_a_cell_ends_no_sentence():
         ),
     ],
 )
-def test_tagging_adds(name, text, expected):
-    assert run("tag", **{name: text}).stdout == expected
+def test_tagging_adds(name, text, expected, tagger):
+    assert run(f"tag -m {tagger}", **{name: text}).stdout == expected
+
+
+def test_a_pipeline_adds_its_other_layers_after_the_main_one():
+    table = run("tag", a_csv="word,label\nnice,positive\n").stdout
+    assert table == "word,label,upos,lemma,xpos,feats\nnice,positive,ADJ,nice,JJ,Degree=Pos\n"
+    declared = run("tag", a_conllup="# global.columns = ID FORM\n1\tthe\n").stdout
+    assert declared.startswith("# global.columns = ID FORM UPOS XPOS FEATS LEMMA\n")
 
 
 def test_a_format_without_room_asks_and_another_takes_everything():

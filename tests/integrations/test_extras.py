@@ -5,9 +5,6 @@ from pathlib import Path
 
 import pytest
 
-import postag
-from postag.errors import MissingExtraError
-
 
 def modules_after(code):
     script = f"{code}\nimport sys; print(*sys.modules)"
@@ -29,14 +26,12 @@ def test_a_spacy_pipeline_without_the_component_loads_no_numba():
 
 
 @pytest.mark.parametrize("extra", ["dask", "spacy", "nltk"])
-def test_a_missing_extra_is_named(extra, monkeypatch):
-    for name in list(sys.modules):
-        if name.startswith((f"postag.integrations.{extra}", f"{extra}.")):
-            monkeypatch.delitem(sys.modules, name)
-    monkeypatch.setitem(sys.modules, extra, None)
-    monkeypatch.delitem(vars(postag.integrations), extra, raising=False)
-    with pytest.raises(MissingExtraError, match=rf"\[{extra}\]"):
-        getattr(postag.integrations, extra)
+def test_a_missing_extra_is_named(extra):
+    code = f"import sys, postag; sys.modules[{extra!r}] = None; postag.integrations.{extra}"
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    last_line = result.stderr.splitlines()[-1]
+    assert "MissingExtraError" in last_line
+    assert f"[{extra}]" in last_line
 
 
 def test_the_pandas_example(capsys):

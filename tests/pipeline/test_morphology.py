@@ -224,7 +224,7 @@ class RandomModel:
         weights = FeatureWeights(
             np.arange(5, dtype="u8"), [9] * 5, tags, self.weights.ravel(), self.steps
         )
-        self.scorer = Scorer(index, Rows.of(weights)[0], self.steps)
+        self.scorer = Scorer(index, Rows.of(weights), self.steps)
 
     def features(self, n_tokens):
         return self.random.integers(-1, 5, (n_tokens, 3), np.int32)

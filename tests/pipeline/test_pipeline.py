@@ -89,7 +89,7 @@ def test_a_layer_does_not_depend_on_which_others_are_asked_for(pipeline):
         postag.annotate(TEXT, pipeline, ["ner"])
     with pytest.raises(InputTypeError, match="text 2 is 7"):
         postag.annotate(["a", 7], pipeline)
-    assert postag.annotate("Time flies.").layers == ("upos",)
+    assert postag.annotate("Time flies.", postag.load("en").tagger).layers == ("upos",)
 
 
 def test_a_pipeline_is_a_tagger_of_its_main_layer(pipeline, treebank):

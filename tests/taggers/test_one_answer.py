@@ -89,7 +89,7 @@ def test_limits_reach_only_their_own_sentences(tagger, sentences):
 
 @pytest.mark.parametrize("name", BUILT_IN_MODELS)
 def test_a_stored_lexicon_reaches_only_its_own_sentences(name, sentences):
-    model = postag.load(name)
+    model = postag.load(name).tagger
     limited = attrs.evolve(model, lexicon={ABSENT: model.tagset[0]})
     tags = limited.tag_many([s for words in sentences for s in (words, [ABSENT])])
     assert tags[::2] == model.tag_many(sentences)

@@ -1,13 +1,10 @@
 import re
 from collections import Counter
-from importlib.resources import files
 
 import numpy as np
 import pytest
 
 import postag
-from postag import storage
-from postag.taggers.crf.tagger import CRFTagger
 from postag.text.strings import Strings
 from postag.text.vocabulary import Vocabulary
 from postag.tokenizers.base import tokenizers
@@ -40,7 +37,7 @@ def test_english_needs_english_words_and_split_clitics(text, expected):
 
 @pytest.mark.parametrize("name", ["en", "en-penn"])
 def test_the_built_in_models_are_split_like_english(name):
-    counts = storage.load(files("postag") / "models" / f"{name}.postag", CRFTagger).word_counts
+    counts = postag.load(name).word_counts
     assert rule_tokenizer_for(counts.vocabulary, counts.word_totals) == tokenizers["english"]()
 
 

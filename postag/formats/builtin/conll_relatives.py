@@ -43,7 +43,7 @@ class ConlluPlusFormat(ConlluFormat):
     def for_corpora(self, samples: Sequence[Corpus]) -> Self:
         writer = super().for_corpora(samples)
         names = [name for sample in samples for name in sample.layers if name != sample.main]
-        names = [part for name in [*names, writer.main] for part in name.split("+")]
+        names = [part for name in [writer.main, *names] for part in name.split("+")]
         names = [name for name in names if name != CONFIDENCE or "misc" not in self.fields]
         fields = dict.fromkeys([*self.fields, *map(self.field_for, names)])
         return attrs.evolve(writer, fields=tuple(fields))

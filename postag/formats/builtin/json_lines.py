@@ -190,7 +190,7 @@ class JsonLinesFormat(Format):
         faults = dict.fromkeys(
             bounds.searchsorted(np.flatnonzero(is_half), "right") - 1, _HALF_CHARACTER
         )
-        no_words = f'"{keys[0]}" must be a list of strings; {_ADVICE}'
+        no_words = f'"{keys[0]}" must be a list of strings; {_ADVICE}, or use --text-field'
         faults |= dict.fromkeys(np.flatnonzero(lacks_words), no_words)
         if n_lines < records.lines.size:
             faults[n_lines] = f"{_why_no_object(records.lines.at(n_lines))}; {_ADVICE}"

@@ -82,7 +82,9 @@ class Layout:
         for column in range(width) if is_guessed and not choice else [words]:
             if _holds_prose(column_of(below, column), column == words and is_doubtful):
                 cause = f"column {column + 1} holds running text, but a table has one word a row"
-                raise head.error(f"{cause}; use --word-column or --format text", place)
+                raise head.error(
+                    f"{cause}; use --text-field, --word-column or --format text", place
+                )
 
         doubt, added = "", f"column {width + 1}" if TAG in names else TAG
         fit = _named_tags(known, body, choice) if header else _unnamed_tags(names, body, words)

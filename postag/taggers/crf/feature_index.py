@@ -10,7 +10,7 @@ import numpy as np
 
 from postag._jit import helper, kernel, prefetch, select
 from postag.arrays import Keys, Offsets, aligned_zeros, read_only
-from postag.text.keys import ABSENT
+from postag.text.keys import ABSENT, ODD_MULTIPLIER
 
 SLOTS = 8  # In a bucket, which fills one cache line.
 USUAL_LOAD = 3.5  # Keys in a bucket. Then one bucket in forty is full, and sends keys to the next.
@@ -57,15 +57,21 @@ def expect_key(index: FeatureIndex, key: np.uint64) -> None:
 
 
 @helper
+def _scrambled(key: np.uint64) -> np.uint64:
+    """A key may be a small number, whose high bits would tell nothing."""
+    return key * ODD_MULTIPLIER
+
+
+@helper
 def _bucket_of(index: FeatureIndex, key: np.uint64) -> np.uint64:
     """The first slot of the key's bucket."""
     n_buckets = np.uint64(len(index.slots)) // np.uint64(SLOTS)
-    return ((key & _LOW_HALF) * n_buckets >> _HALF) * np.uint64(SLOTS)
+    return ((_scrambled(key) & _LOW_HALF) * n_buckets >> _HALF) * np.uint64(SLOTS)
 
 
 @helper
 def _fingerprint(index: FeatureIndex, key: np.uint64) -> np.uint64:
-    return (key | _IN_USE) & ~index.address_mask
+    return (_scrambled(key) | _IN_USE) & ~index.address_mask
 
 
 @kernel
