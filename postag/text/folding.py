@@ -58,18 +58,25 @@ def fold_if(folds: bool, words: Strings) -> Strings:
 
 @kernel
 def find_words(table: KeyTable, folds: bool, words: Strings) -> tuple[Ids, Strings]:
-    """The number of each word in a vocabulary, and the spelling of each word that it lacks.
+    """The number of each word in a vocabulary, and the words that it lacks, folded and in order.
 
     Only the words that are not found as they stand are folded, since they are few.
     """
-    ids, ends = find_strings(table, words), words.starts.copy()
+    ids = find_strings(table, words)
+    places, n_missed = np.empty(len(ids), np.int64), 0
     for word in range(len(ids)):
-        ends[word] = words.ends[word] if ids[word] == ABSENT else ends[word]
-    others = fold_if(folds, Strings(words.data, words.starts, ends))
-    for word in range(len(ids)):
-        if ids[word] == ABSENT:
-            ids[word] = find(table, key_of(others.data, others.starts[word], others.ends[word]))
-    return ids, others
+        places[np.uint64(n_missed)] = word  # Written for every word, which spares a branch.
+        n_missed += ids[word] == ABSENT
+    starts, ends = np.empty(n_missed, np.int64), np.empty(n_missed, np.int64)
+    for index in range(n_missed):
+        starts[index], ends[index] = words.starts[places[index]], words.ends[places[index]]
+    data, starts, ends = fold_if(folds, Strings(words.data, starts, ends))
+    n_unknown = 0
+    for index in range(n_missed):
+        ids[places[index]] = found = find(table, key_of(data, starts[index], ends[index]))
+        starts[n_unknown], ends[n_unknown] = starts[index], ends[index]
+        n_unknown += found == ABSENT
+    return ids, Strings(data, starts[:n_unknown], ends[:n_unknown])
 
 
 @helper

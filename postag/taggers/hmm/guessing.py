@@ -25,7 +25,7 @@ from postag.text.characters import (
     read_character,
 )
 from postag.text.folding import find_words
-from postag.text.keys import ABSENT, EMPTY_KEY, KeyTable, expect, extend, find
+from postag.text.keys import ABSENT, EMPTY_KEY, KeyTable, extend, find_all
 from postag.text.strings import Strings
 
 LONGEST_SUFFIX, LONGEST_PREFIX = 6, 3
@@ -86,12 +86,12 @@ def known_candidates(
     n_words, n_tags = len(keys), len(clues.prior)
     room = n_words * min(n_tags, MOST_CANDIDATES) + len(seen_tags) + n_tags
     starts, tags, scores = room_for(room, n_words)
-    rows = np.empty((3, n_tags), np.float32)
+    rows, numbers = np.empty((3, n_tags), np.float32), _numbers_of(clues, keys)
     for word in range(n_words):
         first, last = seen_starts[word], seen_starts[word + 1]
         rows[0, :] = 0
         if totals[word] <= RARE:
-            _guess(clues, keys[word], rows, RARE_CASE_STRENGTH)
+            _guess(clues, numbers[word], rows, RARE_CASE_STRENGTH)
         for entry in range(first, last):
             rows[0, seen_tags[entry]] += seen_counts[entry]
         most = max(MOST_CANDIDATES, last - first)
@@ -102,9 +102,10 @@ def known_candidates(
 @kernel
 def candidates_of_words(guesser: Guesser, words: Strings) -> Candidates:
     """The candidates of each word: looked up if it is known, and guessed if it is not."""
-    ids, (data, word_starts, word_ends) = find_words(guesser.vocabulary, guesser.folds, words)
+    ids, unseen = find_words(guesser.vocabulary, guesser.folds, words)
     known, clues = guesser.known, guesser.clues
-    n_words, n_tags = len(word_starts), len(clues.prior)
+    numbers = _numbers_of(clues, clues_of(clues.characters, unseen))
+    n_words, n_tags = len(ids), len(clues.prior)
     room = n_tags + USUAL_CANDIDATES
     for found in ids:
         first, last = known.starts[max(found, 0)], known.starts[found + 1]
@@ -112,17 +113,33 @@ def candidates_of_words(guesser: Guesser, words: Strings) -> Candidates:
         prefetch(known.tags, first)
         prefetch(known.scores, first)
     starts, tags, scores = room_for(room, n_words)
-    keys, rows = np.empty(N_CLUES, np.uint64), np.empty((3, n_tags), np.float32)
-    end = 0
+    rows = np.empty((3, n_tags), np.float32)
+    end = n_guessed = 0
     for word in range(n_words):
         if ids[word] == ABSENT:
-            _spell(clues.characters, data, word_starts[word], word_ends[word], keys)
-            _guess(clues, keys, rows, UNSEEN_CASE_STRENGTH)
+            _expect_clues(clues, numbers, n_guessed)
+            _guess(clues, numbers[n_guessed], rows, UNSEEN_CASE_STRENGTH)
+            n_guessed += 1
             end = _emit(clues, rows[0], UNSEEN_COUNT, MOST_CANDIDATES, tags, scores, end)
         else:
             end = _copy(known, np.uint32(ids[word]), tags, scores, end)
         starts[word + 1] = end
     return Candidates(starts, tags[:end], scores[:end])
+
+
+@kernel
+def _numbers_of(clues: Clues, keys: Keys) -> Ids:
+    """The number of each word's clues, with `ABSENT` for one that training did not show."""
+    return find_all(clues.table, keys.reshape(keys.size)).reshape(keys.shape)
+
+
+@helper
+def _expect_clues(clues: Clues, numbers: Ids, word: int) -> None:
+    """Start to fetch from memory the counts that the next words will need."""
+    for index in range(N_CLUES):
+        prefetch(clues.spans, numbers[min(word + 2, len(numbers) - 1), index])
+        clue = numbers[min(word + 1, len(numbers) - 1), index]
+        prefetch(clues.entries, clues.spans[max(clue, 0)]["start"])
 
 
 @helper
@@ -165,26 +182,20 @@ def _spell(characters: Ids, data: Bytes, start: int, end: int, keys: Keys) -> No
 
 
 @helper
-def _guess(clues: Clues, keys: Keys, rows: Weights, other_case: float) -> None:
-    """Leave P(tag | the word's clues) in `rows[0]`. The other rows, and `keys`, are used up.
+def _guess(clues: Clues, numbers: Ids, rows: Weights, other_case: float) -> None:
+    """Leave P(tag | the word's clues) in `rows[0]`. The other rows are used up.
 
     The suffixes give one estimate and the prefixes another, each refining that of the shape. The
     two are multiplied, the prefixes at half weight, and the word's other-case forms refine that.
     """
     guess, by_prefix, by_shape = rows[0], rows[1], rows[2]
-    for index in range(N_CLUES):
-        expect(clues.table, keys[index])
-    for index in range(N_CLUES):  # Each key gives way to its clue's number, plus one.
-        clue = find(clues.table, keys[index])
-        keys[index] = clue + 1
-        prefetch(clues.entries, clues.spans[max(clue, 0)]["start"])
     for tag in range(len(guess)):
         by_shape[tag] = clues.prior[tag]
-    _refine(clues, keys[:1], AFFIX_STRENGTH, by_shape)
+    _refine(clues, numbers[:1], AFFIX_STRENGTH, by_shape)
     for tag in range(len(guess)):
         guess[tag] = by_prefix[tag] = by_shape[tag]
-    _refine(clues, keys[1:PREFIXES], AFFIX_STRENGTH, guess)
-    _refine(clues, keys[PREFIXES:LOWER_CASE], AFFIX_STRENGTH, by_prefix)
+    _refine(clues, numbers[1:PREFIXES], AFFIX_STRENGTH, guess)
+    _refine(clues, numbers[PREFIXES:LOWER_CASE], AFFIX_STRENGTH, by_prefix)
     total = np.float32(0)
     for tag in range(len(guess)):
         guess[tag] *= np.sqrt(by_prefix[tag] / by_shape[tag])
@@ -192,20 +203,20 @@ def _guess(clues: Clues, keys: Keys, rows: Weights, other_case: float) -> None:
         total += guess[tag]
     for tag in range(len(guess)):
         guess[tag] *= np.float32(1) / total
-    _refine(clues, keys[LOWER_CASE:], other_case, guess)
+    _refine(clues, numbers[LOWER_CASE:], other_case, guess)
 
 
 @helper
-def _refine(clues: Clues, numbers: Keys, strength: float, estimate: Weights) -> None:
+def _refine(clues: Clues, numbers: Ids, strength: float, estimate: Weights) -> None:
     """For each clue in turn, until one is unknown:
 
     estimate = (counts + strength * estimate) / (total + strength)
     """
     growth = 1.0  # The sum of `estimate`, which is divided out only at the end.
     for index in range(len(numbers)):
-        if not numbers[index]:
+        if numbers[index] == ABSENT:
             break
-        span, weight = clues.spans[numbers[index] - np.uint64(1)], np.float32(growth / strength)
+        span, weight = clues.spans[np.uint32(numbers[index])], np.float32(growth / strength)
         for entry in range(span["start"], span["end"]):
             estimate[clues.entries[entry]["tag"]] += weight * clues.entries[entry]["count"]
         growth += weight * span["total"]

@@ -67,8 +67,8 @@ class KnownWords:
             ids, unseen = find_words(vocabulary.table, vocabulary.folds, batch.strings)
             scores = table[ids]  # An unseen word has the id -1, and so gets the last row.
             if guess is not None:
-                for token in np.flatnonzero(ids < 0):
-                    scores[token] = _log(_checked(guess, unseen.at(int(token)), n_tags))
+                for token, word in zip(np.flatnonzero(ids < 0), unseen.tolist(), strict=True):
+                    scores[token] = _log(_checked(guess, word, n_tags))
             return Candidates.of_table(scores)
 
         return look_up
