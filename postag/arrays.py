@@ -36,6 +36,8 @@ def viewed[Scalar: np.generic](
     """A read-only, contiguous array of this type. It refuses to make integers of fractions."""
     array = np.asarray(values)
     casting: Any = "same_kind" if array.size else "unsafe"
+    is_frozen = array.flags.owndata and not array.flags.writeable
+    copy = copy and not is_frozen
     return read_only(array.astype(dtype, order="C", casting=casting, copy=copy).view())
 
 

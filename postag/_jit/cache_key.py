@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from enum import Enum
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, cast
+from weakref import WeakKeyDictionary
 
 import llvmlite
 import numba
@@ -28,6 +29,8 @@ _NUMBA_SETTINGS = (
     "SLP_VECTORIZE",
     "USING_SVML",
 )
+
+_digests: WeakKeyDictionary[FunctionType, str] = WeakKeyDictionary()
 
 
 def cache_key(dispatcher: object, argument_types: tuple[object, ...], processor: object) -> str:
@@ -91,15 +94,16 @@ def _describe_callable(value: Any, seen: dict[object, int]) -> Iterator[object]:
 
 
 def _describe_function(function: FunctionType, seen: dict[object, int]) -> Iterator[object]:
-    if function in seen:
-        yield seen[function]
-        return
-    seen[function] = len(seen)
-    names = tuple(dict.fromkeys(_names_in(function.__code__)))
-    yield from _describe((function.__code__, function.__defaults__), seen)
-    for cell in function.__closure__ or ():
-        yield from _describe(cell.cell_contents, seen, names)
-    yield from _describe_members(function.__globals__, seen, names)
+    """Many kernels call the same function, so its digest is kept."""
+    if function not in _digests:
+        _digests[function] = ""  # This stands for the function where it calls itself.
+        names = tuple(dict.fromkeys(_names_in(function.__code__)))
+        parts = [*_describe((function.__code__, function.__defaults__), {})]
+        for cell in function.__closure__ or ():
+            parts += _describe(cell.cell_contents, {}, names)
+        parts += _describe_members(function.__globals__, {}, names)
+        _digests[function] = hashlib.sha256(ascii(parts).encode()).hexdigest()
+    yield _digests[function]
 
 
 def _describe_members(

@@ -5,6 +5,7 @@ import os
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import BinaryIO
 
@@ -40,7 +41,7 @@ def open_archive(source: BinaryIO) -> Iterator[tuple[object, Callable[[str], byt
         archive = zipfile.ZipFile(source)
     except zipfile.BadZipFile as error:
         raise ModelFileError("not a postag model file, or one that was cut short") from error
-    with archive:
+    with archive, ThreadPoolExecutor(1) as reader:
         unread = {member.filename: member for member in archive.infolist()}
         if INDEX not in unread:
             raise ModelFileError(f"not a postag model file: it is a ZIP without {INDEX}")
@@ -50,13 +51,23 @@ def open_archive(source: BinaryIO) -> Iterator[tuple[object, Callable[[str], byt
                 f"would unpack to {size:,} bytes; the limit is {LARGEST_EXPANSION} times its size"
             )
 
+        def unpack(member: zipfile.ZipInfo) -> bytes:
+            plain = member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+            require(plain, f"{member.filename!r} has an unknown compression")
+            with archive.open(member) as file:
+                return file.read(member.file_size)
+
+        # Another thread unpacks while this one imports the model's code and loads its kernels.
+        unpacked = {
+            name: reader.submit(unpack, member)
+            for name, member in unread.items()
+            if member.compress_type == zipfile.ZIP_DEFLATED
+        }
+
         def read_member(name: str) -> bytes:
             require(name in unread, f"{name!r} is missing")
             member = unread.pop(name)
-            plain = member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-            require(plain, f"{name!r} has an unknown compression")
-            with archive.open(member) as file:
-                return file.read(member.file_size)
+            return unpacked.pop(name).result() if name in unpacked else unpack(member)
 
         index = json.loads(read_member(INDEX))
         version = index["version"]

@@ -126,13 +126,16 @@ def table_of(keys: Keys, numbers: Offsets | None = None) -> KeyTable:
     return read_only(table)
 
 
-def number_keys(keys: Keys) -> tuple[Ids, Keys]:
-    """Number keys in the order of first sight. Return each one's number, and the distinct keys."""
+def number_keys(keys: Keys, n_expected: int = 4096) -> tuple[Ids, Keys]:
+    """Number keys in the order of first sight. Return each one's number, and the distinct keys.
+
+    It starts with room for `n_expected` distinct keys, and makes more as needed.
+    """
     numbers, distinct = np.empty(len(keys), np.int32), np.empty(0, np.uint64)
     done = 0
     while done < len(keys):
         known = len(distinct)
-        distinct = np.concatenate([distinct, np.empty(max(3 * known, 4096), np.uint64)])
+        distinct = np.concatenate([distinct, np.empty(max(3 * known, n_expected), np.uint64)])
         table = _empty_table(len(distinct))
         _insert(table, read_only(distinct[:known]), np.arange(known))
         done, known = _number(table, keys, done, numbers, distinct, known)

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from postag._jit import helper, kernel
-from postag.arrays import Bytes, Floats, Ids, Keys, Offsets, grouped, read_only
-from postag.taggers.word_counts import WordCounts, add_up
+from postag.arrays import Bytes, Floats, Ids, Keys, Offsets, read_only
+from postag.taggers.word_counts import WordCounts
 from postag.text.characters import (
     DIGIT,
     LOWER,
@@ -78,14 +78,9 @@ def no_classes(folds: bool) -> Classes:
 
 def classes_of(seen: WordCounts) -> Classes:
     folds = seen.vocabulary.folds
-    spelled = describe_all(no_classes(folds), seen.vocabulary.strings)
-    forms, keys = number_keys(np.concatenate([spelled[:, WORD], spelled[:, LOWERED]]))
-    words = seen.words
-    form_of_count = np.concatenate([forms[words], forms[len(spelled) + words]])
-    (forms, tags), counts = add_up((form_of_count, np.tile(seen.tags, 2)), np.tile(seen.counts, 2))
-    starts, order = grouped(forms)
-    classes = np.zeros((len(keys), 2), np.uint64)
-    _classify(starts, tags[order], counts[order], classes)
+    spellings = _form_keys(character_table(), seen.vocabulary.strings)
+    forms, keys = number_keys(spellings, len(spellings))
+    classes = _classify(forms, len(keys), (seen.starts, seen.tags, seen.counts), len(seen.tagset))
     # Few words differ in their classes, so the different ones stay in the processor's cache.
     rows, different = number_keys(classes[:, 0] ^ classes[:, 1] << np.uint64(1))
     shared = np.empty((len(different), 2), np.uint64)
@@ -96,16 +91,53 @@ def classes_of(seen: WordCounts) -> Classes:
 
 
 @kernel
-def _classify(starts: Offsets, tags: Ids, counts: Floats, classes: Keys) -> None:
-    for form in range(len(classes)):
-        total, top = 0.0, starts[form]
-        for entry in range(starts[form], starts[form + 1]):
-            total += counts[entry]
-            top = entry if counts[entry] > counts[top] else top
-        classes[form, 1] = extend(EMPTY_KEY, tags[top])
-        for entry in range(starts[form], starts[form + 1]):
-            if counts[entry] >= SMALLEST_SHARE * total:
-                classes[form, 0] += extend(EMPTY_KEY, tags[entry])  # A sum has no order.
+def _form_keys(characters: Ids, words: Strings) -> Keys:
+    """The attribute `WORD` of each word, and then its attribute `LOWERED`."""
+    n_words = len(words.starts)
+    keys = np.empty(2 * n_words, np.uint64)
+    for index in range(n_words):
+        word, lowered, position = EMPTY_KEY, ~EMPTY_KEY, words.starts[index]
+        while position < words.ends[index]:
+            point, position = read_character(words.data, position, words.ends[index])
+            word, lowered = extend(word, point), extend(lowered, lower_case(characters, point))
+        keys[index], keys[n_words + index] = word, lowered
+    return keys
+
+
+@kernel
+def _classify(forms: Ids, n_forms: int, seen: tuple[Offsets, Ids, Floats], n_tags: int) -> Keys:
+    """Each form's ambiguity class and commonest tag. `forms` numbers the keys of `_form_keys`."""
+    starts, tags, counts = seen
+    first, following = np.full(n_forms, ABSENT), np.empty(len(forms), np.int64)
+    for index in range(len(forms) - 1, -1, -1):  # Chain the words that have the same form.
+        following[index], first[forms[index]] = first[forms[index]], index
+    classes = np.zeros((n_forms, 2), np.uint64)
+    totals, found = np.zeros(n_tags), np.empty(n_tags, np.int32)
+    for form in range(n_forms):
+        index, n_found = first[form], 0
+        while index != ABSENT:
+            word = index % (len(starts) - 1)
+            for entry in range(starts[word], starts[word + 1]):
+                if totals[tags[entry]] == 0:
+                    found[n_found], n_found = tags[entry], n_found + 1
+                totals[tags[entry]] += counts[entry]
+            index = following[index]
+        _fill_class(found[:n_found], totals, classes[form])
+    return classes
+
+
+@helper
+def _fill_class(tags: Ids, totals: Floats, row: Keys) -> None:
+    """Write the class and the first commonest tag, and set these tags' totals back to zero."""
+    total, most = 0.0, 0.0
+    for tag in tags:
+        total += totals[tag]
+        if totals[tag] > most:
+            most, row[1] = totals[tag], extend(EMPTY_KEY, tag)
+    for tag in tags:
+        if totals[tag] >= SMALLEST_SHARE * total:
+            row[0] += extend(EMPTY_KEY, tag)  # A sum has no order.
+        totals[tag] = 0
 
 
 @kernel

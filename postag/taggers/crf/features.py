@@ -28,11 +28,12 @@ class Features(NamedTuple):
     @classmethod
     def of(cls, weights: FeatureWeights, scale: float = 1.0) -> Features:
         """The weights times `scale`. Rounded ones take half of the memory, and so of the time."""
-        steps = weights.values / np.float32(weights.step)
+        step = weights.step
+        steps = weights.values / np.float32(step)
         whole_steps = steps.astype(np.int16)
         is_rounded = np.array_equal(steps, whole_steps) and weights.n_tags < 1 << 15
         rows, addresses = Rows.of_values(weights, whole_steps if is_rounded else steps)
-        return cls(FeatureIndex.of(weights.keys, addresses), rows, scale * weights.step)
+        return cls(FeatureIndex.of(weights.keys, addresses), rows, scale * step)
 
 
 class Queue(NamedTuple):

@@ -51,7 +51,10 @@ class FeatureWeights(PickledByArguments):
         require(self.tags.shape == self.values.shape == (self.sizes.sum(),), "one tag a weight")
         require_indices("the tags of weights", self.tags, 0, self.n_tags)
         for weights in self.values, self.transitions:
-            require((abs(weights) < LARGEST_WEIGHT).all(), "a weight is NaN or too large")
+            fits = (
+                weights.min(initial=0) > -LARGEST_WEIGHT and weights.max(initial=0) < LARGEST_WEIGHT
+            )
+            require(fits, "a weight is NaN or too large")
 
     @classmethod
     def zero(cls, n_tags: int, n_templates: int = N_USUAL) -> FeatureWeights:
@@ -76,12 +79,13 @@ class FeatureWeights(PickledByArguments):
     @property
     def step(self) -> float:
         """The smallest power of two of which no weight needs more than `MOST_STEPS`."""
-        largest = float(np.abs(self.values).max(initial=0)) or 1.0
+        largest = float(max(self.values.max(initial=0), -self.values.min(initial=0))) or 1.0
         return float(2.0 ** math.ceil(math.log2(largest / MOST_STEPS)))
 
     def rounded(self) -> FeatureWeights:
         """The weights as whole steps. They tag as well, and faster, and make a smaller file."""
-        values = np.round(self.values / self.step) * self.step
+        step = self.step
+        values = np.round(self.values / step) * step
         return attrs.evolve(self, values=values).keeping(values != 0)
 
     def keeping(self, kept: Mask) -> FeatureWeights:
