@@ -2,17 +2,12 @@
 
     score(token, tag) = sum over the token's features f of weight(f, tag)
 
-Most features depend on one word. What those of a common word give to each token around it is summed
-ahead of time, so only rare words and the features of several words are looked up while tagging.
+Common words give their sums, rare words their features, and the cascade those of several words.
 """
 
-from typing import Any, NamedTuple
-
 import numpy as np
-from numpy.typing import NDArray
 
 from postag._jit import (
-    MOST_LANES,
     Box,
     add_lanes,
     expect_short_loops,
@@ -21,115 +16,27 @@ from postag._jit import (
     lanes_of,
     prefetch,
 )
-from postag.arrays import CACHE_LINE, Ids, Keys, Offsets, Weights, read_only
+from postag.arrays import CACHE_LINE, Ids, Keys, Offsets, Weights
 from postag.lattice.candidates import Candidates, Pruning, choose, has_rival, room_for
-from postag.taggers.crf.attributes import N_ATTRIBUTES, Classes, classes_of, describe_all
-from postag.taggers.crf.cascade import Stages, general_first
+from postag.taggers.crf.cascade import Stages
 from postag.taggers.crf.features import QUEUE_SIZE, Features, Queue, drain, enqueue, new_queue
+from postag.taggers.crf.layout import Layout, lay_out
+from postag.taggers.crf.one_word import add_words
 from postag.taggers.crf.rows import padded
+from postag.taggers.crf.scorer import WINDOW, Scorer
 from postag.taggers.crf.templates import (
-    FARTHEST,
-    OUTSIDE,
     REACH,
-    TEMPLATES,
     TemplateTable,
-    is_of_one_word,
-)
-from postag.taggers.crf.titles import in_titles, mark_titles
-from postag.taggers.crf.weights import FeatureWeights
-from postag.taggers.crf.word_clusters import (
-    N_CLUSTER_TEMPLATES,
-    ClusterTable,
-    WordClusters,
-    cluster_key,
-    row_of,
 )
 from postag.taggers.shortcut import Search, best_path, words_in
-from postag.taggers.word_counts import WordCounts
 from postag.text.batch import Batch
-from postag.text.keys import ABSENT, KeyTable, extend, find_strings, keys_of, table_of
+from postag.text.keys import extend
 from postag.text.strings import Strings
 
-WINDOW = 2 * REACH + 1
-MOST_SUMS = 1 << 21  # 8 MB of sums cover most running text, and take milliseconds to make.
 # Sentences are scored in blocks whose scores stay in the processor's cache.
 TOKENS_A_BLOCK, SCORES_A_BLOCK = 1 << 10, 1 << 17
-AHEAD = 8  # A word's sums are fetched from memory so many places before they are needed.
+AHEAD = 8  # A word's sums are fetched from memory so many tokens before they are needed.
 MOST_LINES = 8  # The processor fetches the rest of a longer row by itself.
-
-# The first two rows of the sums: a rare word gives nothing, and the outside gives its features.
-RARE_WORD, NO_WORD, FIRST_COMMON_WORD = range(3)
-NO_TOKEN = -1
-
-
-class Scorer(NamedTuple):
-    features: Features
-    one_word: TemplateTable
-    several_words: TemplateTable
-    stages: Stages
-    title_case: bool
-    classes: Classes
-    clusters: ClusterTable
-    common_words: KeyTable
-    contexts: Keys
-    """For each common word, the attributes that the features of several words read."""
-    sums: NDArray[Any]
-    """For each common word, what it gives to each tag of each token of its window."""
-
-    @classmethod
-    def of(
-        cls,
-        weights: FeatureWeights,
-        seen: WordCounts,
-        scale: float,
-        title_case: bool,
-        cascade: bool,
-        clusters: WordClusters | None,
-    ) -> Scorer:
-        features, classes = Features.of(weights, scale), classes_of(seen)
-        templates, cluster_table = TEMPLATES[: weights.n_templates], ClusterTable.of(clusters)
-        one_word = TemplateTable.of([t for t in templates if is_of_one_word(t)])
-        several_words = TemplateTable.of(
-            general_first(t for t in templates if not is_of_one_word(t))
-        )
-        stages = Stages.of(len(several_words.seeds), cascade, weights.step)
-
-        by_frequency = np.argsort(-seen.word_totals, kind="stable")
-        common = seen.vocabulary.strings.take(by_frequency[: MOST_SUMS // WINDOW // weights.n_tags])
-        outside = np.full((FIRST_COMMON_WORD, N_ATTRIBUTES), OUTSIDE)
-        attributes = np.vstack([outside, describe_all(classes, common)])
-        sums = np.zeros(
-            (len(attributes) + MOST_LANES, WINDOW * weights.n_tags), features.rows.pool.dtype
-        )
-        centres = np.arange(len(attributes)) * WINDOW + REACH
-        targets = np.arange(len(attributes) * WINDOW) * weights.n_tags
-        _add_words(features, one_word, cluster_table, attributes, centres, targets, sums.ravel())
-        sums[RARE_WORD] = 0
-        return cls(
-            features,
-            one_word,
-            several_words,
-            stages,
-            title_case,
-            classes,
-            cluster_table,
-            table_of(keys_of(common), FIRST_COMMON_WORD + np.arange(common.size)),
-            read_only(attributes[:, : several_words.attributes.max() + 1].copy()),
-            read_only(sums),
-        )
-
-
-class Layout(NamedTuple):
-    """Sentences in one line of places, with empty ones between them that stand for the outside."""
-
-    places: Offsets
-    """For each token, its place."""
-    words: Ids
-    """For each place, the row of its word's sums."""
-    targets: Offsets
-    """For each place, where the scores of its token start, or `NO_TOKEN`."""
-    rare_places: Offsets
-    rare_attributes: Keys
 
 
 def score_batch(scorer: Scorer, batch: Batch, thorough: bool = False) -> Weights:
@@ -210,7 +117,7 @@ def _score_block(scorer: Scorer, words: Strings, sentence_starts: Offsets) -> We
     expect_short_loops()
     features, n_tags = scorer.features, scorer.features.rows.n_tags
     width = padded(n_tags, scorer.sums)
-    layout = _lay_out(scorer, words, sentence_starts, width)
+    layout = lay_out(scorer, words, sentence_starts, width)
     flat = np.zeros(len(layout.places) * width, scorer.sums.dtype)
     scores = flat.reshape((len(layout.places), width))
 
@@ -219,7 +126,7 @@ def _score_block(scorer: Scorer, words: Strings, sentence_starts: Offsets) -> We
     rare, rare_places = layout.rare_attributes, layout.rare_places
     if len(rare):
         one_word, clusters = scorer.one_word, scorer.clusters
-        _add_words(features, one_word, clusters, rare, rare_places, layout.targets, flat)
+        add_words(features, one_word, clusters, rare, rare_places, layout.targets, flat)
 
     unsure, n_unsure = layout.places, len(layout.places)
     queue, keys = new_queue(n_unsure), np.empty(n_unsure, np.uint64)
@@ -234,38 +141,6 @@ def _score_block(scorer: Scorer, words: Strings, sentence_starts: Offsets) -> We
         if size:
             drain(features, queue, size, flat)
     return scores
-
-
-@kernel
-def _lay_out(scorer: Scorer, words: Strings, sentence_starts: Offsets, width: int) -> Layout:
-    first, last = sentence_starts[0], sentence_starts[-1]
-    block = Strings(words.data, words.starts[first:last], words.ends[first:last])
-    ids = find_strings(scorer.common_words, block)
-    if scorer.title_case:
-        is_in_title = in_titles(scorer.classes.characters, words, sentence_starts)
-    else:
-        is_in_title = np.zeros(len(ids), np.bool_)
-
-    n_places = len(ids) + FARTHEST * len(sentence_starts)
-    rows, targets = np.full(n_places + AHEAD, NO_WORD, np.int32), np.full(n_places, NO_TOKEN)
-    places, rare_places, starts, ends = np.empty((4, len(ids)), np.int64)
-    n_rare = 0
-    for sentence in range(len(sentence_starts) - 1):
-        for index in range(sentence_starts[sentence], sentence_starts[sentence + 1]):
-            token, rare = np.uint64(index - first), np.uint64(n_rare)
-            place = np.uint64(index - first + FARTHEST * (sentence + 1))
-            # The sums of a common word do not hold in a title.
-            is_rare = (ids[token] == ABSENT) | is_in_title[token]
-            rows[place] = RARE_WORD if is_rare else ids[token]
-            prefetch(scorer.contexts, ids[token] * scorer.contexts.shape[1])
-            places[token], targets[place] = place, (index - first) * width
-            # These are written for every word and kept for a rare one, which spares a branch.
-            rare_places[rare], is_in_title[rare] = place, is_in_title[token]
-            starts[rare], ends[rare] = block.starts[token], block.ends[token]
-            n_rare += is_rare
-    attributes = describe_all(scorer.classes, Strings(words.data, starts[:n_rare], ends[:n_rare]))
-    mark_titles(attributes, is_in_title)
-    return Layout(places, rows, targets, rare_places[:n_rare], attributes)
 
 
 @helper
@@ -304,53 +179,6 @@ def _keep_unsure(
         places[np.uint64(count)] = place
         count += has_rival(scores[np.uint64(target) : np.uint64(target + n_tags)], lead)
     return count
-
-
-@kernel
-def _add_words(
-    features: Features,
-    templates: TemplateTable,
-    clusters: ClusterTable,
-    attributes: Keys,
-    places: Offsets,
-    targets: Offsets,
-    scores: Weights,
-) -> None:
-    """Add the features of one word, for words with these attributes at these places."""
-    expect_short_loops()
-    queue, size = new_queue(len(templates.seeds) + N_CLUSTER_TEMPLATES), 0
-    for word in range(len(places)):
-        size = _enqueue_word(
-            features, templates, clusters, attributes[word], places[word], targets, queue, size
-        )
-        if size >= QUEUE_SIZE:
-            size = drain(features, queue, size, scores)
-    drain(features, queue, size, scores)
-
-
-@helper
-def _enqueue_word(
-    features: Features,
-    templates: TemplateTable,
-    clusters: ClusterTable,
-    attributes: Keys,
-    place: int,
-    targets: Offsets,
-    queue: Queue,
-    size: int,
-) -> int:
-    for template in range(len(templates.seeds)):
-        key, first = templates.seeds[template], np.uint64(templates.starts[template])
-        for part in range(first, np.uint64(templates.starts[template + 1])):
-            key = extend(key, attributes[np.uint64(templates.attributes[part])])
-        target = targets[np.uint64(place - templates.offsets[first])]
-        size = enqueue(features, queue, size, key, target)
-    if len(clusters.values):
-        row = row_of(clusters, attributes)
-        for template in range(N_CLUSTER_TEMPLATES):
-            key, offset = cluster_key(clusters, template, row, attributes)
-            size = enqueue(features, queue, size, key, targets[np.uint64(place - offset)])
-    return size
 
 
 @helper

@@ -14,7 +14,8 @@ from postag.lattice import Allowed, Lattice, Lexicon, Transitions
 from postag.lattice.allowed import FREE, checked_lexicon, tags_of
 from postag.lattice.candidates import Pruning
 from postag.taggers.crf.features import score_keys
-from postag.taggers.crf.scoring import Scorer, likely_tags, score_batch, tag_sentence
+from postag.taggers.crf.scorer import Scorer
+from postag.taggers.crf.scoring import likely_tags, score_batch, tag_sentence
 from postag.taggers.crf.weights import FeatureWeights
 from postag.taggers.crf.word_clusters import WordClusters
 from postag.taggers.crf.word_features import WordFeatures, added_keys

@@ -33,7 +33,7 @@ def attributes_at_tagging(tagger, batch):
 @pytest.mark.parametrize("most_sums", [0, 2000, 1 << 21])
 def test_scores_are_the_plain_sum_of_the_weights(tagger, sample, held_out, most_sums, monkeypatch):
     tagger = tagger if most_sums else postag.distill(tagger, held_out.words(), sample)
-    monkeypatch.setattr(scoring, "MOST_SUMS", most_sums)
+    monkeypatch.setattr("postag.taggers.crf.scorer.MOST_SUMS", most_sums)
     batch, weights = postag.Batch.of([*held_out.words(), [], ["Hi"]]), as_dict(tagger.weights)
     attributes = attributes_at_tagging(tagger, batch)
     keys = [

@@ -62,7 +62,7 @@ def test_it_goes_with_the_other_options():
 
 @pytest.mark.parametrize("most_sums", [0, 1 << 21])
 def test_scores_are_the_plain_sum_of_the_weights(sample, held_out, most_sums, monkeypatch):
-    monkeypatch.setattr(scoring, "MOST_SUMS", most_sums)
+    monkeypatch.setattr("postag.taggers.crf.scorer.MOST_SUMS", most_sums)
     model = CRFTagger.train(sample, untagged=2 * sample.words() + held_out.words())
     batch, scorer = postag.Batch.of([*held_out.words(), [], ["Hi"]]), model._scorer
     place = describe_all(scorer.classes, batch.strings), batch.sentence_starts
