@@ -82,16 +82,22 @@ def read_bytes(path: FilePath) -> bytes:
 
 
 def read_blocks(
-    path: FilePath, encoding: str | None = None, size: int = BLOCK_SIZE, shows_bom: bool = False
+    path: FilePath,
+    encoding: str | None = None,
+    size: int = BLOCK_SIZE,
+    shows_bom: bool = False,
+    keeps_line_ends: bool = False,
 ) -> Iterator[bytes]:
     """`read_text` piece by piece, in UTF-8. An empty block says that a pipe has fallen silent.
 
     With `shows_bom`, a BOM comes as a block of its own: the very object `codecs.BOM_UTF8`.
+    With `keeps_line_ends`, CR and CRLF stay as they are, and no block ends inside a CRLF.
     """
     name, encoding = shown(path), encoding or "UTF-8"
     try:
         "".encode(encoding)  # Refuses codecs that are not for text, too.
-        decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), True)
+        characters = codecs.getincrementaldecoder(encoding)()
+        decoder = io.IncrementalNewlineDecoder(characters, translate=not keeps_line_ends)
     except LookupError, ValueError:
         raise OptionError(f"there is no encoding {encoding!r}; try utf-8 or cp1252") from None
     line, at_start, is_utf8 = 1, True, codecs.lookup(encoding).name == "utf-8"

@@ -8,6 +8,7 @@ import json
 import os
 import shlex
 from decimal import Decimal
+from functools import partial
 from itertools import product
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from hypothesis import strategies as st
 
 import postag
 from postag.cli import cli
+from postag.formats import sources
 from postag.pipeline.folder_job import FolderJob
 
 FORMATS = ["jsonl", "csv", "tsv", "parquet"]
@@ -71,10 +73,10 @@ def save(records, path):
 def opened(path):
     if path.endswith("parquet"):
         return pytest.importorskip("pyarrow.parquet").read_table(path).to_pylist()
-    text = Path(path).read_text("utf-8-sig")
+    text = Path(path).read_bytes().decode("utf-8-sig")
     if path.endswith("jsonl"):
         return list(map(json.loads, text.split("\n")[:-1]))
-    rows = list(csv.DictReader(io.StringIO(text), delimiter=",\t"[path.endswith("tsv")]))
+    rows = list(csv.DictReader(io.StringIO(text, ""), delimiter=",\t"[path.endswith("tsv")]))
     lists = ("words", "upos", "sentences", "starts", "ends")
     return [{k: json.loads(v) if k in lists else v for k, v in row.items()} for row in rows]
 
@@ -89,6 +91,7 @@ def with_words(record, model):
 @pytest.mark.parametrize(("source", "target"), list(product(FORMATS, FORMATS)))
 def test_any_format_to_any(model, source, target):
     texts = ['"Né là," he said.\nIt\tis \\ 😀', "", "a,b;c", 'It is 5" long', "100%s"]
+    texts += ["One.\r\nTwo.\rThree.\u2028\r\n"]
     records = [{"id": f"00{number}", "text": text} for number, text in enumerate(texts)]
     save(records, f"in.{source}")
     if target == "parquet":
@@ -97,7 +100,7 @@ def test_any_format_to_any(model, source, target):
     assert opened(f"out.{target}") == [with_words(record, model) for record in records]
 
 
-cells = st.text('a ,;\t"\né', max_size=6)
+cells = st.text('a ,;\t"\r\né', max_size=6)
 
 
 @given(st.lists(st.tuples(cells, cells), min_size=1, max_size=4), st.sampled_from(["csv", "tsv"]))
@@ -108,6 +111,21 @@ def test_any_cells_are_read_as_they_were_saved(rows, kind):
     if "--format csv" in run(f"in.{kind} --text-field text -o out.jsonl").stderr:
         run(f"in.{kind} --format csv --text-field text -o out.jsonl")
     assert opened("out.jsonl") == [with_words(record, model) for record in records]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("kind", ["csv", "tsv"])
+def test_line_ends_in_cells_are_kept_wherever_a_block_ends(kind, end, monkeypatch):
+    monkeypatch.setattr(
+        "postag.formats.records.base.read_blocks", partial(sources.read_blocks, size=3)
+    )
+    rows = ['"a\r\nb",text', '"\r\r\n",Hi', "x,Go", ""]
+    Path(f"in.{kind}").write_text(
+        end.join(rows).replace(",", ",\t"[kind == "tsv"]), "utf-8", newline=""
+    )
+    run(f"in.{kind} --text-field text -o out.{kind}")
+    found = [(record["a\r\nb"], record["words"]) for record in opened(f"out.{kind}")]
+    assert found == [("\r\r\n", ["Hi"]), ("x", ["Go"])]
 
 
 def test_a_json_line_only_gains_members():

@@ -104,13 +104,15 @@ class RecordFile(ABC):
         """What the file has beside its records."""
         return ""
 
-    def whole_lines(self) -> Iterator[bytes]:
+    def whole_lines(self, keeps_line_ends: bool = False) -> Iterator[bytes]:
         """The blocks of `read_blocks`, each cut after a line end. A BOM is a block of its own."""
         waiting: list[bytes] = []
-        for block in read_blocks(self.path, self.encoding, shows_bom=True):
+        for block in read_blocks(
+            self.path, self.encoding, shows_bom=True, keeps_line_ends=keeps_line_ends
+        ):
             if block is codecs.BOM_UTF8:
                 yield block
-            elif end := block.rfind(b"\n") + 1:
+            elif end := max(block.rfind(b"\n"), block.rfind(b"\r")) + 1:
                 yield b"".join([*waiting, block[:end]])
                 waiting = [block[end:]]
             else:

@@ -2,6 +2,7 @@
 
 import codecs
 import csv
+import io
 import re
 import warnings
 from abc import abstractmethod
@@ -25,14 +26,18 @@ from postag.text.tagsets import is_number
 
 ROWS_AT_ONCE = 2000
 LONGEST_CELL = 2**31 - 1
-MOST_LINES_IN_A_CELL = 100_000  # In TSV, where a quote that is never closed is no error.
+# An unclosed quote is no error in TSV, so the search for its partner needs a limit.
+MOST_LINES_IN_A_CELL = 100_000
 
-_QUOTED_CELL = re.compile(r'"((?:[^"]|"")*+)"(?=\t|\Z)')
+_QUOTED_CELL = re.compile(r'"((?:[^"]|"")*+)"(?=[\t\r\n])')
 _NO_SINGLE_QUOTE = re.compile(r'(?:[^"]|"")*+')
 _SPREADSHEET = CsvFormat()
+_LINE_ENDS = "\r\n"
 
 
 class Row(NamedTuple):
+    """`text` is the row as it is written from the line `line` on, without its last line end."""
+
     line: int
     cells: list[str]
     text: str
@@ -55,7 +60,7 @@ class Lines:
         self.has_bom = False
 
     def ahead(self) -> Iterator[str]:
-        """The lines that have not been taken, without their ends."""
+        """The lines that have not been taken, each with its own end, which a cell may hold."""
         index = 0
         while index < len(self.waiting) or self._read():
             yield self.waiting[index]
@@ -67,7 +72,7 @@ class Lines:
     def _read(self) -> bool:
         for block in self._blocks:
             if block is not codecs.BOM_UTF8:
-                self.waiting += block.decode().split("\n")[:-1]
+                self.waiting += _lines_of(block.decode())
                 return True
             self.has_bom = True
         return False
@@ -134,7 +139,7 @@ class DelimitedFile(RecordFile):
 
     @cached_property
     def lines(self) -> Lines:
-        return Lines(self.whole_lines())
+        return Lines(self.whole_lines(keeps_line_ends=True))
 
     @cached_property
     def header(self) -> Header | None:
@@ -142,6 +147,7 @@ class DelimitedFile(RecordFile):
         top = list(islice(self.lines.ahead(), MOST_TITLE_ROWS))
         if not "".join(top).strip():
             return None
+        bare = [line.rstrip(_LINE_ENDS) for line in top]
         seen: list[list[str]] = [[]]
         headers = []
         for skipped in range(len(top)):
@@ -149,11 +155,11 @@ class DelimitedFile(RecordFile):
                 with suppress(csv.Error):
                     cells, size = self._split(iter(top[skipped:]), delimiter, None)
                     seen.append(cells)
-                    above = (line.split(delimiter) for line in top[:skipped])
+                    above = (line.split(delimiter) for line in bare[:skipped])
                     is_widest = all(_n_filled(title) < _n_filled(cells) for title in above)
                     if is_widest and self._place_in(cells) is not None:
-                        row = Row(skipped + 1, cells, "\n".join(top[skipped : skipped + size]))
-                        headers.append(Header(row, delimiter, top[:skipped]))
+                        row = Row(skipped + 1, cells, _text_of(top[skipped : skipped + size]))
+                        headers.append(Header(row, delimiter, bare[:skipped]))
             if headers:
                 return max(headers, key=lambda header: len(header.row.cells))
         widest = max(seen, key=_n_filled)
@@ -183,11 +189,11 @@ class DelimitedFile(RecordFile):
         if self.header is None:
             return
         header, delimiter, _ = self.header
-        line, width = header.line + header.text.count("\n") + 1, len(header.cells)
+        line, width = header.line + len(_lines_of(header.text + "\n")), len(header.cells)
         self.lines.take(line - 1)
         rows: list[Row] = []
         for first in iter(lambda: next(self.lines.ahead(), None), None):
-            cells, size = first.split(delimiter), 1
+            cells, size = first.rstrip(_LINE_ENDS).split(delimiter), 1
             try:
                 if '"' in first:
                     cells, size = self._split(self.lines.ahead(), delimiter, header)
@@ -197,7 +203,7 @@ class DelimitedFile(RecordFile):
             if any(cells[width:]):
                 cause = f"the header has {width} columns, but this row has {len(cells)}"
                 raise InputError(f"{cause}; quote a cell that holds {delimiter!r}", self.name, line)
-            text = "\n".join(self.lines.take(size))
+            text = _text_of(self.lines.take(size))
             if text.strip(" ") or width == 1:  # With one column, an empty line is an empty text.
                 rows.append(Row(line, cells, text))
             line += size
@@ -233,7 +239,7 @@ class CsvFile(DelimitedFile):
         self, lines: Iterator[str], delimiter: str, header: Row | None
     ) -> tuple[list[str], int]:
         csv.field_size_limit(LONGEST_CELL)
-        reader = csv.reader((line + "\n" for line in lines), delimiter=delimiter, strict=True)
+        reader = csv.reader(lines, delimiter=delimiter, strict=True)
         return next(reader), reader.line_num
 
 
@@ -255,7 +261,7 @@ class TsvFile(DelimitedFile):
     ) -> tuple[list[str], int]:
         quotes_all = header is None or header.text.startswith('"')
         text, cells, start = next(lines), list[str](), 0
-        while start <= len(text):
+        while start == 0 or text[start - 1] == "\t":
             lines, ahead = tee(lines)
             longer = _with_rest_of_cell(text, start, ahead)
             quoted = _QUOTED_CELL.match(longer, start)
@@ -263,21 +269,22 @@ class TsvFile(DelimitedFile):
                 cells.append(quoted[1].replace('""', '"'))
                 text, start, lines = longer, quoted.end() + 1, ahead
             else:
-                cells.append(text[start:].partition("\t")[0])
+                cells.append(text[start:].partition("\t")[0].rstrip(_LINE_ENDS))
                 start += len(cells[-1]) + 1
-        return cells, text.count("\n") + 1
+        return cells, len(_lines_of(text))
 
     def _needed_quotes(self, inside: str, text: str, header: Row | None) -> bool:
         """Whether the quotes around `inside` are no characters of the `text` that holds them."""
         if '""' in inside:
             return True
-        tabs = {line.count("\t") for line in text.split("\n")}
+        tabs = {line.count("\t") for line in _lines_of(text)}
+        has_line_end = "\n" in inside or "\r" in inside
         if header and len(header.cells) > 1 and tabs == {len(header.cells) - 1}:
-            if "\n" in inside:
+            if has_line_end:
                 note = "quotes around whole rows are read as text; if they make one cell of them"
                 warnings.warn(f"{self.name}: {note}, use --format csv", stacklevel=1)
             return False
-        return "\t" in inside or "\n" in inside
+        return "\t" in inside or has_line_end
 
 
 class _DelimitedWriter(RecordWriter[bytes]):
@@ -330,7 +337,16 @@ def _with_rest_of_cell(text: str, start: int, lines: Iterator[str]) -> str:
             parts.append(line)
             if not _NO_SINGLE_QUOTE.fullmatch(line):
                 break
-    return "\n".join(parts)
+    return "".join(parts)
+
+
+def _lines_of(text: str) -> list[str]:
+    """The lines with their ends. `str.splitlines` would also cut at U+2028 and the like."""
+    return io.StringIO(text, newline="").readlines()
+
+
+def _text_of(lines: list[str]) -> str:
+    return "".join(lines).rstrip(_LINE_ENDS)
 
 
 def _n_filled(cells: list[str]) -> int:
