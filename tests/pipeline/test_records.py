@@ -237,6 +237,22 @@ def test_files_with_other_fields_go_into_one():
     ]
 
 
+def test_columns_of_one_name_all_keep_their_cells():
+    Path("in.csv").write_text("a,a,a 2,text,,\n1,2,3,Hi,4,5\n")
+    run("in.csv --text-field text -o out.jsonl")
+    kept = {"a": "1", "a 3": "2", "a 2": "3", "text": "Hi", "": "4", "2": "5"}
+    assert opened("out.jsonl")[0].items() >= kept.items()
+
+
+@pytest.mark.parametrize("target", ["csv", "tsv"])
+def test_a_cell_from_csv_neither_gains_nor_loses_an_apostrophe(target):
+    records = [{"text": "Hi", "note": note} for note in ("'=1+1", "+44 20")]
+    save(records, "one.csv")
+    save([dict(reversed(record.items())) for record in records], "two.csv")
+    run(f"one.csv two.csv --text-field text -o out.{target}")
+    assert [record["note"] for record in opened(f"out.{target}")] == ["'=1+1", "+44 20"] * 2
+
+
 def test_a_field_is_never_replaced():
     line = '{"text": "Hi", "words": 1}'
     assert "--prefix" in run("--format jsonl --text-field text", line, code=1).stderr

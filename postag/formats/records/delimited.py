@@ -6,11 +6,11 @@ import io
 import re
 import warnings
 from abc import abstractmethod
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import chain, islice, tee
+from itertools import chain, count, filterfalse, islice, tee
 from typing import ClassVar, NamedTuple
 
 import attrs
@@ -66,8 +66,8 @@ class Lines:
             yield self.waiting[index]
             index += 1
 
-    def take(self, count: int) -> list[str]:
-        return [self.waiting.popleft() for _ in range(count)]
+    def take(self, size: int) -> list[str]:
+        return [self.waiting.popleft() for _ in range(size)]
 
     def _read(self) -> bool:
         for block in self._blocks:
@@ -91,21 +91,24 @@ class DelimitedRecords(Records):
         return self.file.names()
 
     def texts(self) -> list[Value]:
-        return self._column(self.file.text_column)
+        return self.values(self.names[self.file.text_column])
 
     def values(self, name: str) -> list[Value]:
-        names = self.names
-        return self._column(names.index(name)) if name in names else [None] * len(self)
+        value_of = self.file.value_of
+        return [cell and value_of(cell) for cell in self.cells(name)]
+
+    def cells(self, name: str) -> list[str | None]:
+        """One column out of its quotes, but still with any apostrophe that guards a formula."""
+        if name not in self.names:
+            return [None] * len(self)
+        place = self.names.index(name)
+        return [cells[place] if place < len(cells) else None for _, cells, _ in self.rows]
 
     def error(self, cause: str, index: int) -> InputError:
         return InputError(cause, self.file.name, self.rows[index].line)
 
     def array(self, field: pa.Field) -> pa.Array:
         return pa.array(self.values(field.name), pa.string()).cast(field.type)
-
-    def _column(self, place: int) -> list[Value]:
-        value_of = self.file.value_of
-        return [value_of(cells[place]) if cells[place:] else None for _, cells, _ in self.rows]
 
 
 @attrs.define(eq=False, slots=False)
@@ -175,12 +178,21 @@ class DelimitedFile(RecordFile):
         return self._place_in(self.header.row.cells if self.header else []) or 0
 
     def names(self) -> list[str]:
-        """The header's cells, with a number after each that it has had before."""
-        names, counts = [], Counter[str]()
-        for cell in self.header.row.cells if self.header else ():
-            counts[cell] += 1
-            names.append(cell if counts[cell] == 1 else f"{cell} {counts[cell]}".strip())
-        return list(map(self.value_of, names))
+        return self._names
+
+    @cached_property
+    def _names(self) -> list[str]:
+        """The header's cells. One that repeats gets the first number that makes it a new name."""
+        titles = list(map(self.value_of, self.header.row.cells if self.header else ()))
+        taken, names = set(titles), dict[str, None]()
+        for title in titles:
+            name = title
+            if title in names:
+                numbered = (f"{title} {number}".strip() for number in count(2))
+                name = next(filterfalse(taken.__contains__, numbered))
+                taken.add(name)
+            names[name] = None
+        return list(names)
 
     def schema(self) -> pa.Schema:
         return pa.schema([(name, pa.string()) for name in self.names()])
@@ -305,7 +317,7 @@ class _DelimitedWriter(RecordWriter[bytes]):
             width = len(self._names)
             columns = [[_fitted(row, width, delimiter) for row in records.rows]]
         else:
-            columns = [list(map(self._cell, records.values(name))) for name in self._names]
+            columns = [self._column(records, name) for name in self._names]
         columns += [[spelled(cell, delimiter) for cell in cells] for cells in added.as_json()]
         rows = (delimiter.join(cells) + "\n" for cells in zip(*columns, strict=True))
         return "".join(rows).encode(errors="backslashreplace")
@@ -323,6 +335,12 @@ class _DelimitedWriter(RecordWriter[bytes]):
         if not (isinstance(file, self._kind) and file.header and self._header):
             return False
         return file.names() == self._names and file.header.row.text == self._header.row.text
+
+    def _column(self, records: Records, name: str) -> list[str]:
+        """A cell from CSV stays as it is, so that it neither gains nor loses an apostrophe."""
+        if isinstance(records, DelimitedRecords) and isinstance(records.file, CsvFile):
+            return [self._kind.spelled(cell or "", self._delimiter) for cell in records.cells(name)]
+        return list(map(self._cell, records.values(name)))
 
     def _cell(self, value: Value) -> str:
         cell = value if isinstance(value, Json) else self._kind.cell_for(value or "")
