@@ -28,6 +28,7 @@ _is_well_spelled = re.compile(
     r'"(?:[^\\"]++|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*+"|null|true|false|NaN|-?Infinity'
     r"|-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?"
 ).fullmatch
+has_surrogate = re.compile("[\ud800-\udfff]").search
 _decode = json.JSONDecoder().raw_decode
 
 

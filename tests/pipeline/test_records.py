@@ -163,6 +163,39 @@ def test_json_gets_types_that_hold_every_record(pa):
     assert {name: last[name] for name in late} == late | {"any": '"1"'}
 
 
+@pytest.mark.parametrize(
+    "value",
+    ["1.%s1" % ("0" * 30), "1e%s" % ("9" * 20), "1e-400", '{"\\ud83d": 1}']
+    + [pytest.param("[" * depth + "]" * depth, id=str(depth)) for depth in (33, 2000)],
+)
+def test_a_value_that_parquet_cannot_type_stays_json(pa, value):
+    run("--format jsonl --text-field text -o out.parquet", f'{{"text": "Hi", "n": {value}}}')
+    assert opened("out.parquet")[0]["n"] == value
+
+
+def test_values_at_the_limits_of_parquet_keep_their_type(pa):
+    record = {
+        "text": "Hi",
+        "n": [0.0, -1.7e308, 0.1 + 0.2],
+        "deep": json.loads("[" * 32 + "]" * 32),
+    }
+    run("--format jsonl --text-field text -o out.parquet", json.dumps(record))
+    assert opened("out.parquet")[0].items() >= record.items()
+
+
+def test_json_files_get_types_together(pa):
+    save([{"text": "Hi", "id": "1"}], "one.jsonl")
+    save([{"text": "Go", "id": 1}], "two.jsonl")
+    assert "of 'id'" in run("one.jsonl two.jsonl --text-field text -o out.parquet").stderr
+    assert [record["id"] for record in opened("out.parquet")] == ['"1"', "1"]
+
+
+def test_a_duration_keeps_its_unit(pa):
+    save([{"text": "Hi", "took": datetime.timedelta(milliseconds=5)}], "in.parquet")
+    run("in.parquet --text-field text -o out.jsonl")
+    assert opened("out.jsonl")[0]["took"] == "0:00:00.005000"
+
+
 def test_parquet_keeps_every_type(pa, monkeypatch):
     monkeypatch.setattr("postag.formats.records.parquet.ROW_GROUP_BYTES", 1)
     columns = {
@@ -268,6 +301,7 @@ def test_a_field_is_never_replaced():
         ("a.jsonl", '[{"text": "a"}]', "a.jsonl:1: this line is not one JSON object"),
         ("a.jsonl", '{"body": "a"}', "no field 'text'; choose from 'body'"),
         ("a.jsonl", '{"text": "\\ud83d"}', "a.jsonl:1: a \\u escape in 'text'"),
+        ("a.jsonl", '{"text": "a"}\n{"\\ud83d": 1}', "a.jsonl:2: a \\u escape in '\\ud83d'"),
         ("a.csv", "id,body\n1,text\n", "no field 'text'; choose from 'id', 'body'"),
         ("a.csv", 'id,text\n1,"a\nb"\n2,a,b\n', "a.csv:4: the header has 2 columns"),
         ("a.csv", 'id,text\n1,"a\n2,b\n', "a.csv:2: not CSV"),

@@ -1,7 +1,6 @@
 """The objects of JSON Lines: their members by key, as layers, and with new members put in."""
 
 import json
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ import numpy as np
 from postag.arrays import Mask, Offsets, grouped, rows_of, starts_of, take_rows
 from postag.formats.distinct import as_layer, matching
 from postag.formats.joining import join_words, repeated
-from postag.formats.json_values import ESCAPED, KEY, NULL, STRING, Nodes
+from postag.formats.json_values import ESCAPED, KEY, NULL, STRING, Nodes, has_surrogate
 from postag.text.layer import UNTAGGED, Layer
 from postag.text.strings import Strings
 from postag.text.vocabulary import number_strings
@@ -18,7 +17,6 @@ from postag.text.vocabulary import number_strings
 # Why a value is no layer of its line's words.
 SOUND, NOT_STRINGS, OTHER_LENGTH, HALF_CHARACTER = range(4)
 
-_has_surrogate = re.compile("[\ud800-\udfff]").search
 encode_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
@@ -77,7 +75,7 @@ class Records(NamedTuple):
     def strings(self, items: Offsets) -> tuple[Strings, Mask]:
         """What these nodes stand for, and whether each has an escape for half of a character."""
         strings = self.nodes.strings(items)
-        return strings, matching(strings, self.nodes.kinds[items] >= ESCAPED, _has_surrogate)
+        return strings, matching(strings, self.nodes.kinds[items] >= ESCAPED, has_surrogate)
 
     def layer(self, members: Members, bounds: Offsets) -> tuple[Layer, Offsets]:
         """The layer that these values make, and for each value `SOUND` or why it has no part."""

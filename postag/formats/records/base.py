@@ -4,7 +4,7 @@ import codecs
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import attrs
 lazy import pyarrow as pa
@@ -67,7 +67,7 @@ class Records(ABC):
 
     @abstractmethod
     def array(self, field: pa.Field) -> pa.Array:
-        """One of the fields in the file's `schema`, or in a wider one, as an Arrow array."""
+        """One of the fields in the file's schema, or in a wider one, as an Arrow array."""
 
 
 @attrs.define(eq=False, slots=False)
@@ -75,7 +75,7 @@ class RecordFile(ABC):
     """A file whose records have a text in `text_field`. Messages call it `name`."""
 
     needs_second_pass: ClassVar[bool] = False
-    """Whether `names` and `schema` read the whole file, which a pipe allows only once."""
+    """Whether `names` and `schemas` read the whole file, which a pipe allows only once."""
 
     path: str
     name: str
@@ -90,9 +90,13 @@ class RecordFile(ABC):
     def names(self) -> list[str]:
         """The fields of all the records."""
 
+    @classmethod
     @abstractmethod
-    def schema(self) -> pa.Schema:
-        """The fields with types that hold all their values."""
+    def schemas(cls, files: Sequence[Self]) -> list[pa.Schema]:
+        """The fields of these files, with types that hold all their values.
+
+        A format whose values are typed as they are read gives one schema for all the files.
+        """
 
     @classmethod
     @abstractmethod

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import chain, count, filterfalse, islice, tee
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, Self
 
 import attrs
 lazy import pyarrow as pa
@@ -194,8 +194,9 @@ class DelimitedFile(RecordFile):
             names[name] = None
         return list(names)
 
-    def schema(self) -> pa.Schema:
-        return pa.schema([(name, pa.string()) for name in self.names()])
+    @classmethod
+    def schemas(cls, files: Sequence[Self]) -> list[pa.Schema]:
+        return [pa.schema([(name, pa.string()) for name in file.names()]) for file in files]
 
     def batches(self) -> Iterator[Records]:
         if self.header is None:

@@ -5,18 +5,18 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
-from typing import Any
+from typing import Any, Self
 
 import attrs
 lazy import pyarrow as pa
 
 from postag.errors import InputError
 from postag.formats.base import Write
+from postag.formats.json_values import has_surrogate
 from postag.formats.records.added import AddedFields
 from postag.formats.records.base import Json, RecordFile, Records, RecordWriter, Value, to_json
 
 _PUNCTUATION = re.compile(r"\s*[{,:]?\s*")  # What stands before a key or a value.
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _decode = json.JSONDecoder().raw_decode
 
 
@@ -80,9 +80,16 @@ class JsonRecords(Records):
 
         return array_of(self, field)
 
+    def checked_names(self) -> Iterable[str]:
+        """The `names`, which are refused if only JSON can hold one of them."""
+        for name in filter(has_surrogate, self.names):
+            index = next(index for index, record in enumerate(self.objects) if name in record)
+            self.check_characters(name, name, index)
+        return self.names
+
     def check_characters(self, text: str, name: str, index: int) -> None:
         """Refuse a string that only JSON can hold."""
-        if _SURROGATE.search(text):
+        if has_surrogate(text):
             raise self.error(f"a \\u escape in {name!r} is half of a character; write jsonl", index)
 
     @cached_property
@@ -113,12 +120,15 @@ class JsonLinesFile(RecordFile):
             raise self.lacks_text_field(names)
 
     def names(self) -> list[str]:
-        return list(dict.fromkeys(name for records in self.batches() for name in records.names))
+        names = (records.checked_names() for records in self.batches())
+        return list(dict.fromkeys(chain.from_iterable(names)))
 
-    def schema(self) -> pa.Schema:
+    @classmethod
+    def schemas(cls, files: Sequence[Self]) -> list[pa.Schema]:
         from postag.formats.records.json_types import schema_of
 
-        return schema_of(self.batches(), self.name)
+        place = files[0].name + " and the files after it" * (len(files) > 1)
+        return [schema_of(chain.from_iterable(file.batches() for file in files), place)]
 
     @classmethod
     def writer(cls, files: Sequence[RecordFile], added: AddedFields) -> RecordWriter[bytes]:

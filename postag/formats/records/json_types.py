@@ -4,14 +4,15 @@ A field whose values have no such type in common, such as 1 and "a", holds the J
 """
 
 import json
+import sys
 import warnings
 from collections.abc import Iterable
-from decimal import Decimal
 from typing import Any
 
 import pyarrow as pa
 
-from postag.formats.records.base import to_json
+from postag.formats.json_values import has_surrogate
+from postag.formats.records.base import Json, to_json
 from postag.formats.records.json_lines import JsonRecords
 
 type Kind = str | list[Kind] | dict[str, Kind]
@@ -20,6 +21,7 @@ type Kind = str | list[Kind] | dict[str, Kind]
 _NULL, _MIXED = "null", "mixed"
 _SMALL_INTEGER = "small integer"  # One that a float holds too.
 _DIGITS_OF_A_FLOAT = 17
+_MOST_LEVELS = 32  # Of lists and objects. pyarrow reads no Parquet with 50 lists in one another.
 _AS_JSON = {b"postag": b"json"}
 _TYPES = {
     _NULL: pa.null(),
@@ -31,12 +33,13 @@ _TYPES = {
 }
 
 
-def schema_of(batches: Iterable[JsonRecords], path: str) -> pa.Schema:
+def schema_of(batches: Iterable[JsonRecords], place: str) -> pa.Schema:
     """A field for each key of the records. A warning names those that must stay JSON."""
-    decode = json.JSONDecoder(parse_float=_float_or_decimal).decode
+    decode = json.JSONDecoder(parse_float=_float_or_spelling).decode
     kinds: dict[str, Kind] = {}
     for records in batches:
-        for line, _ in zip(records.lines, records.objects, strict=True):
+        records.checked_names()  # It also refuses any line that is no object.
+        for line in records.lines:
             for name, value in decode(line).items():
                 kinds[name] = _widened(kinds.get(name, _NULL), value)
     fields = []
@@ -45,7 +48,7 @@ def schema_of(batches: Iterable[JsonRecords], path: str) -> pa.Schema:
             fields.append(pa.field(name, own))
         else:
             note = f"no one type holds every value of {name!r}, so each is written as its JSON"
-            warnings.warn(f"{path}: {note}", stacklevel=1)
+            warnings.warn(f"{place}: {note}", stacklevel=1)
             fields.append(pa.field(name, pa.string(), metadata=_AS_JSON))
     return pa.schema(fields)
 
@@ -63,30 +66,30 @@ def array_of(records: JsonRecords, field: pa.Field) -> pa.Array:
         raise
 
 
-def _float_or_decimal(text: str) -> float | Decimal:
-    """A number that a float would change stays a decimal."""
-    exact = Decimal(text).normalize()
-    fits = len(exact.as_tuple().digits) <= _DIGITS_OF_A_FLOAT and abs(exact.adjusted()) < 308
-    return float(text) if fits else exact
+def _float_or_spelling(text: str) -> float | Json:
+    """A number with too many digits for a float, or beyond its range, stays as it is written."""
+    number, digits = float(text), text.lower().partition("e")[0].replace(".", "").strip("-0")
+    is_in_range = not digits or sys.float_info.min <= abs(number) <= sys.float_info.max
+    return number if is_in_range and len(digits) <= _DIGITS_OF_A_FLOAT else Json(text)
 
 
-def _widened(kind: Kind, value: Any) -> Kind:
-    """The kind that holds `value` and all that `kind` holds."""
+def _widened(kind: Kind, value: Any, level: int = 0) -> Kind:
+    """The kind that holds `value` and all that `kind` holds, inside `level` lists and objects."""
     if value is None or kind == _MIXED:
         return kind
     if isinstance(value, list):
-        if kind != _NULL and not isinstance(kind, list):
+        if level == _MOST_LEVELS or (kind != _NULL and not isinstance(kind, list)):
             return _MIXED
         inner = kind[0] if isinstance(kind, list) else _NULL
         for item in value:
-            inner = _widened(inner, item)
+            inner = _widened(inner, item, level + 1)
         return [inner]
     if isinstance(value, dict):
-        if kind != _NULL and not isinstance(kind, dict):
+        if level == _MOST_LEVELS or (kind != _NULL and not isinstance(kind, dict)):
             return _MIXED
         members = kind if isinstance(kind, dict) else {}
         for name, member in value.items():
-            members[name] = _widened(members.get(name, _NULL), member)
+            members[name] = _widened(members.get(name, _NULL), member, level + 1)
         return members
     own = _kind_of_scalar(value)
     if kind in (_NULL, own) or (kind == _SMALL_INTEGER and own in ("integer", "float")):
@@ -102,12 +105,12 @@ def _kind_of_scalar(value: object) -> str:
 
 
 def _type_of(kind: Kind) -> pa.DataType | None:
-    """Parquet has no type for mixed values, nor for an object without members."""
+    """Parquet has no type for mixed values, nor for an object with no keys or a broken one."""
     if isinstance(kind, list):
         inner = _type_of(kind[0])
         return None if inner is None else pa.list_(inner)
     if isinstance(kind, dict):
         members = {name: _type_of(member) for name, member in kind.items()}
         is_typed = members and all(member is not None for member in members.values())
-        return pa.struct(members) if is_typed else None
+        return pa.struct(members) if is_typed and not any(map(has_surrogate, members)) else None
     return _TYPES.get(kind)

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import attrs
 import pyarrow as pa
@@ -59,7 +60,8 @@ class ParquetRecords(Records):
         if name not in self.names:
             return [None] * len(self)
         column = self.batch.column(name)
-        if pa.types.is_temporal(column.type):  # Python's own types have no nanoseconds.
+        # Python's own types have no nanoseconds, but Arrow would write a duration with no unit.
+        if pa.types.is_temporal(column.type) and not pa.types.is_duration(column.type):
             column = column.cast(pa.string())
         try:
             return list(map(_value_of, column.to_pylist()))
@@ -93,6 +95,10 @@ class ParquetFile(RecordFile):
 
     def names(self) -> list[str]:
         return list(self.schema().names)
+
+    @classmethod
+    def schemas(cls, files: Sequence[Self]) -> list[pa.Schema]:
+        return [file.schema() for file in files]
 
     def schema(self) -> pa.Schema:
         with self._opened() as file:
@@ -134,7 +140,8 @@ class ParquetFile(RecordFile):
 
 class _ParquetWriter(RecordWriter[pa.Table]):
     def __init__(self, files: Sequence[RecordFile], added: AddedFields) -> None:
-        self._kept = _common_schema([file.schema() for file in files])
+        runs = (kind.schemas(list(run)) for kind, run in groupby(files, type))
+        self._kept = _common_schema([schema for schemas in runs for schema in schemas])
         new = [
             pa.field(n, array.type) for n, array in zip(added.names, added.as_arrow(), strict=True)
         ]
