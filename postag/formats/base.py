@@ -49,7 +49,7 @@ class Format(ABC):
     """Whether it must know the layers of all the files of a run before it writes the first."""
 
     holds: ClassVar[frozenset[str]] = frozenset({"tags"})
-    """What can be written: "tags", any other "layers", "confidences" and "n_best" lists."""
+    """What can be written: "tags", other "layers", "confidences", "n_best" and "documents" ids."""
 
     column: str | None = None
     word_column: str | None = None

@@ -3,15 +3,15 @@
 import sys
 import tempfile
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack
-from itertools import chain
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from itertools import chain, islice
 from pathlib import Path
 
 import attrs
 import numpy as np
 
-from postag.errors import OptionError, OutputError
+from postag.errors import InputError, OptionError, OutputError
 from postag.files import FilePath, temporary
 from postag.formats.base import Format, Write
 from postag.formats.detection import named_for_output
@@ -95,11 +95,11 @@ class RecordTagging:
                 files = files if to == "jsonl" else [_rereadable(file, stack) for file in files]
                 self._write_records(files, annotate, nothing, to, write, workers)
             else:
-                writer = reader.build(to).for_corpora([nothing])
+                writer = reader.build(to)
                 if not self.tagging.needs <= writer.holds:
                     raise OptionError(f"{to} cannot hold all that was asked for; try conllu")
-                with document(writer, write, output) as body:
-                    self._write_words(files, annotate, writer, body, workers)
+                corpora = self._documents(files, annotate, writer, workers)
+                _write_words(stack.enter_context(closing(corpora)), nothing, writer, write, output)
 
     def _write_records(
         self,
@@ -123,39 +123,58 @@ class RecordTagging:
             encoded = ordered_map(encode, _batches(files), workers)
             writer.write(_counted(encoded, advance), write, workers)
 
-    def _write_words(
-        self,
-        files: Sequence[RecordFile],
-        annotate: Annotate,
-        writer: Format,
-        write: Write,
-        workers: int,
-    ) -> None:
-        n_sentences = n_records = 0
-        left_out: dict[str, None] = {}
+    def _documents(
+        self, files: Sequence[RecordFile], annotate: Annotate, writer: Format, workers: int
+    ) -> Generator[Corpus]:
+        """The words of each batch that has any, with an id for each text.
+
+        At the end, a warning names the fields that `writer` has no place for.
+        """
+        n_records, names, written = 0, dict[str, None](), {self.text_field}
         pairs = ordered_map(lambda batch: (batch, annotate(batch)), _batches(files), workers)
         with progress("Working") as advance:
             for records, corpus in pairs:
-                id_field = self._id_field_of(records)
-                left_out |= {n: None for n in records.names if n not in (id_field, self.text_field)}
+                names |= dict.fromkeys(records.names)
+                # The records of JSON Lines may differ, so a later one may still have the field.
+                if not records.file.needs_second_pass:
+                    self._check_id_field(records.names, records.file)
+                id_field = self.id_field or _usual_id_field(records.names)
+                written |= {id_field} if "documents" in writer.holds else set()
                 values = enumerate(records.values(id_field), n_records + 1)
                 ids = tuple(value or str(number) for number, value in values)
                 _refuse_half_characters(records, corpus)
-                own = attrs.evolve(writer, n_written=n_sentences)
-                write(as_bytes(own.write(_with_ids(corpus, ids)), own))
-                n_sentences += int(np.count_nonzero(corpus.batch.lengths))
+                if corpus.n_tokens:
+                    yield _with_ids(corpus, ids)
                 n_records += len(records)
                 advance(len(records))
-        if left_out:
+        if n_records:
+            self._check_id_field(names, files[0])
+        if left_out := [name for name in names if name not in written]:
             note = f"{writer.name} has no place for the fields {', '.join(left_out)}"
             warnings.warn(note, stacklevel=1)
 
-    def _id_field_of(self, records: Records) -> str:
-        if self.id_field is None:
-            return next((name for name in records.names if name.strip().lower() == "id"), "id")
-        if self.id_field not in records.names:
-            raise records.error(f"there is no field {self.id_field!r} for --id-field", 0)
-        return self.id_field
+    def _check_id_field(self, names: Iterable[str], file: RecordFile) -> None:
+        if self.id_field is not None and self.id_field not in names:
+            raise InputError(f"there is no field {self.id_field!r} for --id-field", file.name)
+
+
+def _usual_id_field(names: Iterable[str]) -> str:
+    """The field "id", or else one whose name differs from that only by case or spaces."""
+    alike = [name for name in names if name.strip().lower() == "id"]
+    return alike[0] if alike and "id" not in alike else "id"
+
+
+def _write_words(
+    corpora: Iterator[Corpus], nothing: Corpus, writer: Format, write: Write, output: FilePath
+) -> None:
+    """The first corpus shows the writer what the file holds. `nothing` stands in if none comes."""
+    first = list(islice(corpora, 1))
+    writer, n_sentences = writer.for_corpora(first or [nothing]), 0
+    with document(writer, write, output) as body:
+        for corpus in chain(first, corpora):
+            own = attrs.evolve(writer, n_written=n_sentences)
+            body(as_bytes(own.write(corpus), own))
+            n_sentences += int(np.count_nonzero(corpus.batch.lengths))
 
 
 def _batches(files: Sequence[RecordFile]) -> Iterator[Records]:

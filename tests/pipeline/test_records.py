@@ -230,6 +230,27 @@ def test_ids_reach_conllu(validate):
     assert validate(Path("out.conllu")) == ""
 
 
+def test_ids_reach_the_vertical_format_and_are_missed_elsewhere():
+    lines = '{"ID": "no", "id": "a", "text": ""}\n{"id": "b", "text": "Hi"}'
+    assert "fields ID\n" in run("--format jsonl --text-field text -o out.vrt", lines).stderr
+    assert postag.read_corpus("out.vrt", column="2").outline.document_ids == ("b",)
+    assert "fields ID, id\n" in run("--format jsonl --text-field text -o out.conll", lines).stderr
+
+
+def test_the_id_field_may_be_missing_from_a_whole_batch(monkeypatch):
+    monkeypatch.setattr(
+        "postag.formats.records.base.read_blocks", partial(sources.read_blocks, size=3)
+    )
+    save([{"text": "Hi"}, {"text": "Go", "key": "k"}, {"text": "No"}], "in.jsonl")
+    run("in.jsonl --text-field text --id-field key -o out.conllu")
+    assert postag.read_corpus("out.conllu").outline.document_ids == ("1", "k", "3")
+    save([{"text": "Hi"}], "in.csv")
+    for name in ("in.jsonl", "in.csv"):
+        result = run(f"{name} --text-field text --id-field kye -o bad.conllu", code=1)
+        assert f"{name}: there is no field 'kye'" in result.stderr
+        assert not Path("bad.conllu").exists()
+
+
 def test_half_a_character_is_kept_in_json_and_refused_elsewhere():
     lines = '{"text": "Hi"}\n{"text": "Go \\ud83d"}'
     assert '["Go","\\ud83d"]' in run("--format jsonl --text-field text", lines).stdout

@@ -44,7 +44,7 @@ class ConlluFormat(Format):
 
     sentence_end = b"\n\n"
     chunk_size = 1 << 19
-    holds = frozenset({"tags", "layers", "confidences"})
+    holds = frozenset({"tags", "layers", "confidences", "documents"})
     is_open_ended: ClassVar[bool] = False
 
     fields: tuple[str, ...] = FIELDS

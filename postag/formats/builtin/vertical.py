@@ -32,6 +32,7 @@ class VerticalFormat(TableFormat):
     """A word a line with tabs before its layers, among lines of markup. `<g/>` means no space."""
 
     sentence_end = b"</s>\n"
+    holds = TableFormat.holds | {"documents"}
     has_header = False
     forbidden = "\t\n\r"
 
