@@ -52,6 +52,11 @@ def named_by_extension(path: FilePath) -> str | None:
     return name if name not in ("", "txt") and name in formats else None
 
 
+def records_named_by_extension(path: FilePath) -> str | None:
+    """`named_by_extension` for records, whose JSON Lines many programs call `.json`."""
+    return "jsonl" if extension_of(path) == "json" else named_by_extension(path)
+
+
 def named_for_output(path: FilePath) -> str | None:
     """`named_by_extension`, refusing an extension that promises another kind of file."""
     name, extension = named_by_extension(path), extension_of(path)

@@ -10,7 +10,7 @@ from postag.errors import InputError, OutputError
 from postag.files import FilePath, check_writable, remove_drafts, replacing
 from postag.fingerprint import fingerprint
 from postag.formats.base import formats
-from postag.formats.detection import named_by_extension
+from postag.formats.detection import named_by_extension, records_named_by_extension
 from postag.formats.sources import COMPRESSIONS, STANDARD_STREAM, Paths, expand
 
 JOURNAL = ".postag-finished"
@@ -106,9 +106,10 @@ def _stamp_with_result(item: Item) -> str:
 
 def _result_name(source: Path, to: str | None, has_records: bool) -> str:
     """The file's own name, unless its extension would name the wrong format."""
-    own = named_by_extension(source)
-    keeps_format = has_records or (own is not None and "tags" in formats[own].holds)
-    if to == own or (to is None and keeps_format):
+    own = (records_named_by_extension if has_records else named_by_extension)(source)
+    if to is None and (has_records or (own is not None and "tags" in formats[own].holds)):
+        to = own
+    if to == named_by_extension(source):
         return source.name
     compression = source.suffix if source.suffix.lower() in COMPRESSIONS else ""
     plain = Path(source.name.removesuffix(compression))

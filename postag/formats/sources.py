@@ -31,6 +31,7 @@ TRICKLE_SECONDS = 1.0  # A pipe that never pauses is still answered this often.
 
 _HIDDEN_OR_ABOUT = re.compile(
     r"(\.|~\$).*|(README|LICEN[CS]E|COPYING|CONTENTS|CONTRIBUTING)(\.\w+)?"
+    r"|_SUCCESS|_(common_)?metadata"  # Spark and Dask leave these beside the parts of a table.
 )
 _NOT_TEXT = {
     b"PK\x03\x04": "a ZIP archive, a document, or a spreadsheet that is not called .xlsx",

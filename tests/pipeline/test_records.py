@@ -362,6 +362,15 @@ def test_a_folder_goes_to_a_folder_and_is_not_done_twice(texts, output):
     assert "tagged: 0; finished before: 2" in run(f"in -o {output} --workers 2").stderr
 
 
+@pytest.mark.parametrize(("option", "name"), [("", "part-0.jsonl"), ("--to csv", "part-0.csv")])
+def test_a_folder_as_spark_leaves_it(option, name):
+    Path("in").mkdir()
+    Path("in/_SUCCESS").touch()
+    Path("in/part-0.json").write_text('{"text": "Hi"}')
+    assert "_SUCCESS" in run(f"in --text-field text -o out/ {option}").stderr
+    assert opened(f"out/{name}")[0]["words"] == ["Hi"]
+
+
 def test_a_folder_still_goes_to_one_file(texts):
     run("in -o all.txt")
     assert Path("all.txt").read_text() == run("in").stdout

@@ -10,9 +10,9 @@ from importlib.util import find_spec
 
 from postag.errors import InputError, MissingExtraError, OptionError
 from postag.files import FilePath
-from postag.formats.detection import named_by_extension
+from postag.formats.detection import records_named_by_extension
 from postag.formats.records.base import RecordFile
-from postag.formats.sources import extension_of, shown
+from postag.formats.sources import shown
 
 _CLASSES = {
     "jsonl": ("json_lines", "JsonLinesFile"),
@@ -37,7 +37,7 @@ def record_format_of(path: FilePath, format: str | None) -> str:
     choices = ", ".join(RECORD_FORMATS)
     if format is not None and format not in RECORD_FORMATS:
         raise OptionError(f"{format} has no fields for --text-field; choose from {choices}")
-    name = format or ("jsonl" if extension_of(path) == "json" else named_by_extension(path))
+    name = format or records_named_by_extension(path)
     if name is None or name not in RECORD_FORMATS:
         raise InputError(f"--text-field needs records; give --format one of {choices}", shown(path))
     return name
