@@ -109,6 +109,14 @@ def test_a_table_with_sentence_ids_is_cut_between_sentences(saved, monkeypatch):
     assert [len(sentence) for piece in pieces for sentence in piece.read()] == [3] * 10_000
 
 
+def test_a_quote_inside_a_cell_does_not_move_the_cuts(saved, monkeypatch):
+    monkeypatch.setattr(formats["csv"], "chunk_size", 0)
+    rows = 'nail,N,5"\n\n' + 'a,N,"one\n\n""two"""\nb,V,\n\n' * 6000
+    pieces = list(Reader().pieces(saved(f"word,tag,note\n{rows}", "a.csv"), 5000))
+    assert len(pieces) > 5
+    assert [len(sentence) for piece in pieces for sentence in piece.read()] == [1] + [2] * 6000
+
+
 rows = st.tuples(
     plain.map("wo{}".format),
     st.sampled_from(["NOUN", "X"]),

@@ -26,6 +26,7 @@ SENTENCES = [[("the", "D"), ("dog", "N")], [("go", "V")]]
         "id,word,tag\n7,the,D\n7,dog,N\n8,go,V\n",
         "id,word,tag\n1,the,D\n2,dog,N\n\n1,go,V\n",
         'word,tag,note\nthe,D,"two\n\nlines"\ndog,N\n\ngo,V,\n',
+        'id,word,tag,note\n7,the,D,5" nail\n7,dog,N,\n8,go,V,\n',
         "word,tag\nthe,D\ndog,N\nword,tag\ngo,V\n",
         "id,word,tag\n1,the,D\n2,dog,N\n1,go,V\n",
         "Satz,Wort,Tag\n1,the,D\n1,dog,N\n2,go,V\n",

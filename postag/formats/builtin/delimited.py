@@ -14,7 +14,7 @@ from postag.formats.chunk import Chunk
 from postag.formats.distinct import has_any, matching, rewritten, starts_with, stripped
 from postag.formats.joining import join_each
 from postag.formats.tables.base import TableFormat
-from postag.formats.tables.grid import Grid
+from postag.formats.tables.grid import Grid, end_of_whole_rows
 from postag.formats.tables.headers import MOST_TITLE_ROWS, is_header
 from postag.text.strings import Strings
 
@@ -104,10 +104,7 @@ class CsvFormat(TableFormat):
         return rewritten(cells, has_any(cells, f'{self.delimiter}"\n'), _quoted)
 
     def whole_rows(self, chunk: Chunk) -> Chunk:
-        data = chunk.data
-        while data.count(b'"') % 2:
-            data = data[: data.rfind(b"\n", 0, data.rfind(b'"')) + 1]
-        return chunk._replace(data=data)
+        return chunk._replace(data=chunk.data[: end_of_whole_rows(chunk.data, self.delimiter)])
 
     def cell_for(self, value: str) -> str:
         """A spreadsheet shows what follows an apostrophe, and does not run it as a formula."""

@@ -64,8 +64,32 @@ class Grid(NamedTuple):
         return list(map(Row, self.lines.tolist(), rows, self.texts.tolist(), strict=True))
 
 
+def end_of_whole_rows(text: bytes, delimiter: str) -> int:
+    """The byte at which the row starts whose quoted cell is still open, or else the text's end."""
+    data, end = np.frombuffer(text, np.uint8), len(text)
+    quotes = positions_of(data == _QUOTE)
+    while (opening := _open_quote(data, quotes[: quotes.searchsorted(end)], ord(delimiter))) >= 0:
+        end = text.rfind(b"\n", 0, opening) + 1
+    return end
+
+
 def _between(data: Bytes, borders: Offsets) -> Strings:
     return Strings(data, borders[:-1] + 1, borders[1:])
+
+
+@kernel
+def _open_quote(data: Bytes, quotes: Offsets, delimiter: int) -> int:
+    """The place of the quote that no other closes, or -1.
+
+    Only a quote at the start of a cell opens it, so the one in `5" nail` is an ordinary character.
+    """
+    opening = closing = -1
+    for position in quotes:
+        if opening >= 0:
+            opening, closing = -1, position
+        elif position == closing + 1 or data[position - 1] in (delimiter, _LINE_END):
+            opening = position
+    return opening
 
 
 @kernel
