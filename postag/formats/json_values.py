@@ -9,10 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from postag._jit import eight_bytes, helper, kernel
+from postag._jit import eight_bytes, helper, kernel, lowest_bit
 from postag.arrays import Bytes, Mask, Offsets
 from postag.formats.distinct import matching, rewritten
-from postag.formats.positions import lowest_bit
 from postag.text.strings import Strings
 
 # The kinds of nodes are bits. `ESCAPED` is added to a string or a key that has a backslash.
@@ -22,7 +21,7 @@ NO_NODE = -1
 _QUOTE, _BACKSLASH, _COMMA, _COLON, _SPACE, _TAB, _LETTER_N = b'"\\,: \tn'
 _OPEN_OBJECT, _CLOSE_OBJECT, _OPEN_LIST, _CLOSE_LIST = b"{}[]"
 _ONES, _TOP_BITS = np.uint64(0x0101010101010101), np.uint64(0x8080808080808080)
-_VALUE = 0  # What may be expected next, beside a `KEY`, a `_COLON` and a `_COMMA`.
+_VALUE = 0  # The parser expects one of `_VALUE`, `KEY`, `_COLON` and `_COMMA` next.
 
 _is_well_spelled = re.compile(
     r'"(?:[^\\"]++|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*+"|null|true|false|NaN|-?Infinity'
@@ -42,7 +41,7 @@ class Nodes(NamedTuple):
     """How many children each node has."""
 
     contents: Bytes
-    """The kinds of each node's children, together."""
+    """The bitwise or of the kinds of each node's children."""
 
     @classmethod
     def of(cls, lines: Strings) -> tuple[Nodes, Offsets]:
@@ -168,7 +167,8 @@ def _skip_plain_text(data: Bytes, position: int) -> int:
     quotes, backslashes = text ^ _ONES * np.uint64(_QUOTE), text ^ _ONES * np.uint64(_BACKSLASH)
     # Subtracting n from an ASCII byte sets its top bit if it was below n.
     below = (quotes - _ONES) | (backslashes - _ONES) | (text - _ONES * np.uint64(_SPACE))
-    return position + (lowest_bit(below & ~text & _TOP_BITS) >> 3)
+    found = below & ~text & _TOP_BITS
+    return position + ((lowest_bit(found) if found else 64) >> 3)
 
 
 @helper

@@ -6,13 +6,8 @@ takes one step for each delimiter.
 
 import numpy as np
 
-from postag._jit import helper, kernel
+from postag._jit import kernel, lowest_bit
 from postag.arrays import Bytes, Keys, Mask, Offsets
-
-# The masks of every other bit, pair of bits and half byte, and of the lowest bit of each byte.
-_BITS, _PAIRS, _HALF_BYTES, _ONES = (
-    np.uint64(0x0101010101010101 * n) for n in (0x55, 0x33, 0x0F, 1)
-)
 
 
 def is_white_space(data: Bytes) -> Mask:
@@ -29,19 +24,6 @@ def positions_of(is_marked: Mask) -> Offsets:
     positions = np.empty(np.bitwise_count(bits).sum(), np.int64)
     _list_bits(bits, positions)
     return positions
-
-
-@helper
-def lowest_bit(bits: np.uint64) -> int:
-    """The place of the lowest bit that is set, as the number of bits below it: 64 if none is.
-
-    This is the textbook way to count bits, of which the compiler makes one instruction.
-    """
-    below = ~bits & (bits - np.uint64(1))
-    pairs = below - (below >> np.uint64(1) & _BITS)
-    half_bytes = (pairs & _PAIRS) + (pairs >> np.uint64(2) & _PAIRS)
-    counts = (half_bytes + (half_bytes >> np.uint64(4))) & _HALF_BYTES
-    return int(np.int64(counts * _ONES >> np.uint64(56)))
 
 
 @kernel
