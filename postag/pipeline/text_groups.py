@@ -4,7 +4,7 @@ A group holds either raw texts or lists of words. A missing text is an empty one
 """
 
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib.util import find_spec
 from itertools import groupby, islice, pairwise
 from typing import Any, NamedTuple
@@ -22,8 +22,8 @@ from postag.tokenizers.segmentation import character_offsets
 type Text = str | Sequence[str] | None
 """Raw text, the words of one sentence, or `None` for a text that is missing."""
 
-GROUP_SIZE = 1 << 18  # Characters or words that are annotated together.
-TEXTS_AT_ONCE = 1 << 14  # So many are taken from the source, and then cut into groups.
+GROUP_SIZE = 1 << 18  # About this many characters or words are annotated together.
+TEXTS_AT_ONCE = 1 << 14  # This many texts are taken from the source, and then cut into groups.
 BLANK_LINE = "\n\n"
 
 _ADVICE = "a text is a string, a list of words or None"
@@ -86,7 +86,7 @@ def groups_of(texts: Any, n_before: int = 0) -> Iterator[Group]:
 
 def check_texts(texts: object) -> None:
     """Refuse what can be iterated over but gives no texts, such as a whole table."""
-    is_table = hasattr(texts, "columns")
+    is_table = hasattr(texts, "columns") or isinstance(texts, Mapping)  # Both give their keys.
     if is_table or isinstance(texts, bytes | Corpus) or not isinstance(texts, Iterable):
         advice = "pass a string or a list of texts" + ", such as one column" * is_table
         raise InputTypeError(f"{advice}, not {type(texts).__name__}")

@@ -134,6 +134,12 @@ def test_polars_columns(pa, model):
         assert polars.DataFrame(corpus.to_arrow()).to_dicts() == expected
 
 
+def test_the_keys_of_a_mapping_are_not_taken_for_texts(model):
+    for annotate in (postag.annotate, postag.annotate_stream):
+        with pytest.raises(InputTypeError, match="not dict"):
+            annotate({"r1": "It works."}, model)
+
+
 def test_a_column_that_holds_no_texts(pa, model):
     with pytest.raises(InputTypeError, match="this column holds int64"):
         postag.annotate(pa.array([1]), model)
