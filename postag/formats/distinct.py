@@ -19,7 +19,7 @@ from postag.text.vocabulary import number_strings
 def has_any(strings: Strings, marks: str) -> Mask:
     """Whether each string has one of these characters, or beyond ASCII, a byte of one."""
     is_wanted = _byte_set(marks)
-    # A column of tags points into one short list of them.
+    # A column of tags shares a few bytes, so one look at those can settle every string.
     if len(strings.data) < strings.size and not is_wanted[strings.data].any():
         return np.zeros(strings.size, np.bool_)
     return _has_byte(strings, is_wanted)

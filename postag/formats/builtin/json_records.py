@@ -14,7 +14,7 @@ from postag.text.layer import UNTAGGED, Layer
 from postag.text.strings import Strings
 from postag.text.vocabulary import number_strings
 
-# Why a value is no layer of its line's words.
+# A value is `SOUND` if it has a string or null for each word. The others say why it has not.
 SOUND, NOT_STRINGS, OTHER_LENGTH, HALF_CHARACTER = range(4)
 
 encode_json = json.JSONEncoder(ensure_ascii=False).encode
@@ -63,7 +63,8 @@ class Records(NamedTuple):
         for index, name in enumerate(names.values):
             own = order[starts[index] : starts[index + 1]]
             numbers = everything.lines[own]
-            is_last = np.append(numbers[1:] != numbers[:-1], True)  # Of a key that a line repeats.
+            # If a line repeats a key, its last value counts, as it does for `json.loads`.
+            is_last = np.append(numbers[1:] != numbers[:-1], True)
             members[name] = Members(numbers, everything.values[own]).only(is_last)
         return cls(lines, nodes, roots, members)
 

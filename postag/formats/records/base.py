@@ -105,7 +105,7 @@ class RecordFile(ABC):
 
     @property
     def title(self) -> str:
-        """What the file has beside its records."""
+        """The text above a table's header, for which other formats have no place."""
         return ""
 
     def whole_lines(self, keeps_line_ends: bool = False) -> Iterator[bytes]:

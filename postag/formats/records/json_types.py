@@ -19,9 +19,9 @@ type Kind = str | list[Kind] | dict[str, Kind]
 """The name of a type of scalars, a list of one kind, or the kind of each member of an object."""
 
 _NULL, _MIXED = "null", "mixed"
-_SMALL_INTEGER = "small integer"  # One that a float holds too.
+_SMALL_INTEGER = "small integer"  # A float holds such an integer exactly.
 _DIGITS_OF_A_FLOAT = 17
-_MOST_LEVELS = 32  # Of lists and objects. pyarrow reads no Parquet with 50 lists in one another.
+_MOST_LEVELS = 32  # Deeper values stay JSON, because pyarrow cannot read 50 nested lists.
 _AS_JSON = {b"postag": b"json"}
 _TYPES = {
     _NULL: pa.null(),

@@ -32,8 +32,9 @@ from postag.text.arrow import holds_strings, holds_word_lists
 from postag.threads import arrivals
 
 BATCH_BYTES = 1 << 18
-MOST_ROWS = 4096  # In a batch. Repeated values take far less room in a file than in memory.
-ROW_GROUP_BYTES = 1 << 25  # In memory, which is about ten times the size in the file.
+# The rows of a batch are limited too, as repeated values are far smaller in a file than in memory.
+MOST_ROWS = 4096
+ROW_GROUP_BYTES = 1 << 25  # This is the size in memory, about ten times that in the file.
 _READ_BYTES = 1 << 20  # Without a buffer, pyarrow reads a whole row group at once.
 _UNLIKE = "the files have other types for one field; write each to its own file with -o FOLDER/"
 
@@ -159,7 +160,7 @@ class _ParquetWriter(RecordWriter[pa.Table]):
         if workers > 1:  # Another thread gathers the next group, or the workers would have to wait.
             groups = (group for arrived in arrivals(groups, 1) for group in arrived)
         sink = io.BufferedWriter(_Sink(write), _READ_BYTES)
-        # No reader skips rows by the least and greatest item of a list, which take time to find.
+        # The new lists get no statistics, which take time and by which no reader can skip rows.
         with sink, pq.ParquetWriter(sink, self._schema, write_statistics=self._kept.names) as file:
             for group in groups:
                 file.write_table(group, row_group_size=len(group))

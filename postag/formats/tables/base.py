@@ -24,7 +24,8 @@ from postag.text.tagsets import is_number
 from postag.text.verbatim import blanks
 from postag.text.vocabulary import number_strings
 
-_MAIN = "\0main"  # The files of one run may each have another name for their tags.
+# This stands for the main layer, because each file of a run may have its own name for that.
+_MAIN = "\0main"
 
 
 @attrs.frozen(kw_only=True)
