@@ -62,14 +62,15 @@ class Lines:
     def ahead(self) -> Iterator[str]:
         """The lines that have not been taken, each with its own end, which a cell may hold."""
         index = 0
-        while index < len(self.waiting) or self._read():
+        while index < len(self.waiting) or self.read():
             yield self.waiting[index]
             index += 1
 
     def take(self, size: int) -> list[str]:
         return [self.waiting.popleft() for _ in range(size)]
 
-    def _read(self) -> bool:
+    def read(self) -> bool:
+        """Add the next block's lines to those `waiting`. Return whether there was one."""
         for block in self._blocks:
             if block is not codecs.BOM_UTF8:
                 self.waiting += _lines_of(block.decode())
@@ -205,22 +206,25 @@ class DelimitedFile(RecordFile):
         line, width = header.line + len(_lines_of(header.text + "\n")), len(header.cells)
         self.lines.take(line - 1)
         rows: list[Row] = []
-        for first in iter(lambda: next(self.lines.ahead(), None), None):
-            cells, size = first.rstrip(_LINE_ENDS).split(delimiter), 1
-            try:
-                if '"' in first:
+        waiting = self.lines.waiting
+        while waiting or self.lines.read():
+            if '"' in waiting[0]:
+                try:
                     cells, size = self._split(self.lines.ahead(), delimiter, header)
-            except csv.Error as error:
-                cause = f'not CSV ({error}); write " inside a quoted cell as ""'
-                raise InputError(cause, self.name, line) from None
+                except csv.Error as error:
+                    cause = f'not CSV ({error}); write " inside a quoted cell as ""'
+                    raise InputError(cause, self.name, line) from None
+                text = _text_of(self.lines.take(size))
+            else:
+                text = waiting.popleft().rstrip(_LINE_ENDS)
+                cells, size = text.split(delimiter), 1
             if any(cells[width:]):
                 cause = f"the header has {width} columns, but this row has {len(cells)}"
                 raise InputError(f"{cause}; quote a cell that holds {delimiter!r}", self.name, line)
-            text = _text_of(self.lines.take(size))
             if text.strip(" ") or width == 1:  # With one column, an empty line is an empty text.
                 rows.append(Row(line, cells, text))
             line += size
-            if rows and (len(rows) >= ROWS_AT_ONCE or not self.lines.waiting):
+            if rows and (len(rows) >= ROWS_AT_ONCE or not waiting):
                 yield DelimitedRecords(self, rows)
                 rows = []
 
