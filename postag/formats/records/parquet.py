@@ -141,8 +141,8 @@ class ParquetFile(RecordFile):
 
 class _ParquetWriter(RecordWriter[pa.Table]):
     def __init__(self, files: Sequence[RecordFile], added: AddedFields) -> None:
-        runs = (kind.schemas(list(run)) for kind, run in groupby(files, type))
-        self._kept = _common_schema([schema for schemas in runs for schema in schemas])
+        runs = (list(run) for _, run in groupby(files, type))
+        self._kept = _common_schema([schema for run in runs for schema in run[0].schemas(run)])
         new = [
             pa.field(n, array.type) for n, array in zip(added.names, added.as_arrow(), strict=True)
         ]
