@@ -8,6 +8,7 @@ import json
 import os
 import shlex
 from decimal import Decimal
+from functools import partial
 from itertools import product
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from hypothesis import strategies as st
 
 import postag
 from postag.cli import cli
+from postag.formats import sources
 from postag.pipeline.folder_job import FolderJob
 
 FORMATS = ["jsonl", "csv", "tsv", "parquet"]
@@ -71,10 +73,10 @@ def save(records, path):
 def opened(path):
     if path.endswith("parquet"):
         return pytest.importorskip("pyarrow.parquet").read_table(path).to_pylist()
-    text = Path(path).read_text("utf-8-sig")
+    text = Path(path).read_bytes().decode("utf-8-sig")
     if path.endswith("jsonl"):
         return list(map(json.loads, text.split("\n")[:-1]))
-    rows = list(csv.DictReader(io.StringIO(text), delimiter=",\t"[path.endswith("tsv")]))
+    rows = list(csv.DictReader(io.StringIO(text, ""), delimiter=",\t"[path.endswith("tsv")]))
     lists = ("words", "upos", "sentences", "starts", "ends")
     return [{k: json.loads(v) if k in lists else v for k, v in row.items()} for row in rows]
 
@@ -89,6 +91,7 @@ def with_words(record, model):
 @pytest.mark.parametrize(("source", "target"), list(product(FORMATS, FORMATS)))
 def test_any_format_to_any(model, source, target):
     texts = ['"Né là," he said.\nIt\tis \\ 😀', "", "a,b;c", 'It is 5" long', "100%s"]
+    texts += ["One.\r\nTwo.\rThree.\u2028\r\n"]
     records = [{"id": f"00{number}", "text": text} for number, text in enumerate(texts)]
     save(records, f"in.{source}")
     if target == "parquet":
@@ -97,7 +100,7 @@ def test_any_format_to_any(model, source, target):
     assert opened(f"out.{target}") == [with_words(record, model) for record in records]
 
 
-cells = st.text('a ,;\t"\né', max_size=6)
+cells = st.text('a ,;\t"\r\né', max_size=6)
 
 
 @given(st.lists(st.tuples(cells, cells), min_size=1, max_size=4), st.sampled_from(["csv", "tsv"]))
@@ -108,6 +111,21 @@ def test_any_cells_are_read_as_they_were_saved(rows, kind):
     if "--format csv" in run(f"in.{kind} --text-field text -o out.jsonl").stderr:
         run(f"in.{kind} --format csv --text-field text -o out.jsonl")
     assert opened("out.jsonl") == [with_words(record, model) for record in records]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("kind", ["csv", "tsv"])
+def test_line_ends_in_cells_are_kept_wherever_a_block_ends(kind, end, monkeypatch):
+    monkeypatch.setattr(
+        "postag.formats.records.base.read_blocks", partial(sources.read_blocks, size=3)
+    )
+    rows = ['"a\r\nb",text', '"\r\r\n",Hi', "x,Go", ""]
+    Path(f"in.{kind}").write_text(
+        end.join(rows).replace(",", ",\t"[kind == "tsv"]), "utf-8", newline=""
+    )
+    run(f"in.{kind} --text-field text -o out.{kind}")
+    found = [(record["a\r\nb"], record["words"]) for record in opened(f"out.{kind}")]
+    assert found == [("\r\r\n", ["Hi"]), ("x", ["Go"])]
 
 
 def test_a_json_line_only_gains_members():
@@ -145,6 +163,39 @@ def test_json_gets_types_that_hold_every_record(pa):
     assert {name: last[name] for name in late} == late | {"any": '"1"'}
 
 
+@pytest.mark.parametrize(
+    "value",
+    ["1.%s1" % ("0" * 30), "1e%s" % ("9" * 20), "1e-400", '{"\\ud83d": 1}']
+    + [pytest.param("[" * depth + "]" * depth, id=str(depth)) for depth in (33, 2000)],
+)
+def test_a_value_that_parquet_cannot_type_stays_json(pa, value):
+    run("--format jsonl --text-field text -o out.parquet", f'{{"text": "Hi", "n": {value}}}')
+    assert opened("out.parquet")[0]["n"] == value
+
+
+def test_values_at_the_limits_of_parquet_keep_their_type(pa):
+    record = {
+        "text": "Hi",
+        "n": [0.0, -1.7e308, 0.1 + 0.2],
+        "deep": json.loads("[" * 32 + "]" * 32),
+    }
+    run("--format jsonl --text-field text -o out.parquet", json.dumps(record))
+    assert opened("out.parquet")[0].items() >= record.items()
+
+
+def test_json_files_get_types_together(pa):
+    save([{"text": "Hi", "id": "1"}], "one.jsonl")
+    save([{"text": "Go", "id": 1}], "two.jsonl")
+    assert "of 'id'" in run("one.jsonl two.jsonl --text-field text -o out.parquet").stderr
+    assert [record["id"] for record in opened("out.parquet")] == ['"1"', "1"]
+
+
+def test_a_duration_keeps_its_unit(pa):
+    save([{"text": "Hi", "took": datetime.timedelta(milliseconds=5)}], "in.parquet")
+    run("in.parquet --text-field text -o out.jsonl")
+    assert opened("out.jsonl")[0]["took"] == "0:00:00.005000"
+
+
 def test_parquet_keeps_every_type(pa, monkeypatch):
     monkeypatch.setattr("postag.formats.records.parquet.ROW_GROUP_BYTES", 1)
     columns = {
@@ -177,6 +228,27 @@ def test_ids_reach_conllu(validate):
     run("--format jsonl --text-field text --id-field price -o out.conllu", LINES)
     assert Path("out.conllu").read_text("utf-8").startswith("# newdoc id = 2.50\n")
     assert validate(Path("out.conllu")) == ""
+
+
+def test_ids_reach_the_vertical_format_and_are_missed_elsewhere():
+    lines = '{"ID": "no", "id": "a", "text": ""}\n{"id": "b", "text": "Hi"}'
+    assert "fields ID\n" in run("--format jsonl --text-field text -o out.vrt", lines).stderr
+    assert postag.read_corpus("out.vrt", column="2").outline.document_ids == ("b",)
+    assert "fields ID, id\n" in run("--format jsonl --text-field text -o out.conll", lines).stderr
+
+
+def test_the_id_field_may_be_missing_from_a_whole_batch(monkeypatch):
+    monkeypatch.setattr(
+        "postag.formats.records.base.read_blocks", partial(sources.read_blocks, size=3)
+    )
+    save([{"text": "Hi"}, {"text": "Go", "key": "k"}, {"text": "No"}], "in.jsonl")
+    run("in.jsonl --text-field text --id-field key -o out.conllu")
+    assert postag.read_corpus("out.conllu").outline.document_ids == ("1", "k", "3")
+    save([{"text": "Hi"}], "in.csv")
+    for name in ("in.jsonl", "in.csv"):
+        result = run(f"{name} --text-field text --id-field kye -o bad.conllu", code=1)
+        assert f"{name}: there is no field 'kye'" in result.stderr
+        assert not Path("bad.conllu").exists()
 
 
 def test_half_a_character_is_kept_in_json_and_refused_elsewhere():
@@ -219,6 +291,22 @@ def test_files_with_other_fields_go_into_one():
     ]
 
 
+def test_columns_of_one_name_all_keep_their_cells():
+    Path("in.csv").write_text("a,a,a 2,text,,\n1,2,3,Hi,4,5\n")
+    run("in.csv --text-field text -o out.jsonl")
+    kept = {"a": "1", "a 3": "2", "a 2": "3", "text": "Hi", "": "4", "2": "5"}
+    assert opened("out.jsonl")[0].items() >= kept.items()
+
+
+@pytest.mark.parametrize("target", ["csv", "tsv"])
+def test_a_cell_from_csv_neither_gains_nor_loses_an_apostrophe(target):
+    records = [{"text": "Hi", "note": note} for note in ("'=1+1", "+44 20")]
+    save(records, "one.csv")
+    save([dict(reversed(record.items())) for record in records], "two.csv")
+    run(f"one.csv two.csv --text-field text -o out.{target}")
+    assert [record["note"] for record in opened(f"out.{target}")] == ["'=1+1", "+44 20"] * 2
+
+
 def test_a_field_is_never_replaced():
     line = '{"text": "Hi", "words": 1}'
     assert "--prefix" in run("--format jsonl --text-field text", line, code=1).stderr
@@ -234,6 +322,7 @@ def test_a_field_is_never_replaced():
         ("a.jsonl", '[{"text": "a"}]', "a.jsonl:1: this line is not one JSON object"),
         ("a.jsonl", '{"body": "a"}', "no field 'text'; choose from 'body'"),
         ("a.jsonl", '{"text": "\\ud83d"}', "a.jsonl:1: a \\u escape in 'text'"),
+        ("a.jsonl", '{"text": "a"}\n{"\\ud83d": 1}', "a.jsonl:2: a \\u escape in '\\ud83d'"),
         ("a.csv", "id,body\n1,text\n", "no field 'text'; choose from 'id', 'body'"),
         ("a.csv", 'id,text\n1,"a\nb"\n2,a,b\n', "a.csv:4: the header has 2 columns"),
         ("a.csv", 'id,text\n1,"a\n2,b\n', "a.csv:2: not CSV"),
@@ -271,6 +360,15 @@ def test_a_folder_goes_to_a_folder_and_is_not_done_twice(texts, output):
     assert Path(output, "a.txt").read_text() == run("in/a.txt").stdout
     assert gzip.decompress(Path(output, "sub/b.txt.gz").read_bytes()).startswith(b"It/PRON")
     assert "tagged: 0; finished before: 2" in run(f"in -o {output} --workers 2").stderr
+
+
+@pytest.mark.parametrize(("option", "name"), [("", "part-0.jsonl"), ("--to csv", "part-0.csv")])
+def test_a_folder_as_spark_leaves_it(option, name):
+    Path("in").mkdir()
+    Path("in/_SUCCESS").touch()
+    Path("in/part-0.json").write_text('{"text": "Hi"}')
+    assert "_SUCCESS" in run(f"in --text-field text -o out/ {option}").stderr
+    assert opened(f"out/{name}")[0]["words"] == ["Hi"]
 
 
 def test_a_folder_still_goes_to_one_file(texts):

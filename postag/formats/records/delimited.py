@@ -2,15 +2,16 @@
 
 import codecs
 import csv
+import io
 import re
 import warnings
 from abc import abstractmethod
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import chain, islice, tee
-from typing import ClassVar, NamedTuple
+from itertools import chain, count, filterfalse, islice, tee
+from typing import ClassVar, NamedTuple, Self
 
 import attrs
 lazy import pyarrow as pa
@@ -25,14 +26,18 @@ from postag.text.tagsets import is_number
 
 ROWS_AT_ONCE = 2000
 LONGEST_CELL = 2**31 - 1
-MOST_LINES_IN_A_CELL = 100_000  # In TSV, where a quote that is never closed is no error.
+# An unclosed quote is no error in TSV, so the search for its partner needs a limit.
+MOST_LINES_IN_A_CELL = 100_000
 
-_QUOTED_CELL = re.compile(r'"((?:[^"]|"")*+)"(?=\t|\Z)')
+_QUOTED_CELL = re.compile(r'"((?:[^"]|"")*+)"(?=[\t\r\n])')
 _NO_SINGLE_QUOTE = re.compile(r'(?:[^"]|"")*+')
 _SPREADSHEET = CsvFormat()
+_LINE_ENDS = "\r\n"
 
 
 class Row(NamedTuple):
+    """`text` is the row as it is written from the line `line` on, without its last line end."""
+
     line: int
     cells: list[str]
     text: str
@@ -55,19 +60,20 @@ class Lines:
         self.has_bom = False
 
     def ahead(self) -> Iterator[str]:
-        """The lines that have not been taken, without their ends."""
+        """The lines that have not been taken, each with its own end, which a cell may hold."""
         index = 0
-        while index < len(self.waiting) or self._read():
+        while index < len(self.waiting) or self.read():
             yield self.waiting[index]
             index += 1
 
-    def take(self, count: int) -> list[str]:
-        return [self.waiting.popleft() for _ in range(count)]
+    def take(self, size: int) -> list[str]:
+        return [self.waiting.popleft() for _ in range(size)]
 
-    def _read(self) -> bool:
+    def read(self) -> bool:
+        """Add the next block's lines to those `waiting`. Return whether there was one."""
         for block in self._blocks:
             if block is not codecs.BOM_UTF8:
-                self.waiting += block.decode().split("\n")[:-1]
+                self.waiting += _lines_of(block.decode())
                 return True
             self.has_bom = True
         return False
@@ -86,21 +92,24 @@ class DelimitedRecords(Records):
         return self.file.names()
 
     def texts(self) -> list[Value]:
-        return self._column(self.file.text_column)
+        return self.values(self.names[self.file.text_column])
 
     def values(self, name: str) -> list[Value]:
-        names = self.names
-        return self._column(names.index(name)) if name in names else [None] * len(self)
+        value_of = self.file.value_of
+        return [cell and value_of(cell) for cell in self.cells(name)]
+
+    def cells(self, name: str) -> list[str | None]:
+        """One column out of its quotes, but still with any apostrophe that guards a formula."""
+        if name not in self.names:
+            return [None] * len(self)
+        place = self.names.index(name)
+        return [cells[place] if place < len(cells) else None for _, cells, _ in self.rows]
 
     def error(self, cause: str, index: int) -> InputError:
         return InputError(cause, self.file.name, self.rows[index].line)
 
     def array(self, field: pa.Field) -> pa.Array:
         return pa.array(self.values(field.name), pa.string()).cast(field.type)
-
-    def _column(self, place: int) -> list[Value]:
-        value_of = self.file.value_of
-        return [value_of(cells[place]) if cells[place:] else None for _, cells, _ in self.rows]
 
 
 @attrs.define(eq=False, slots=False)
@@ -134,7 +143,7 @@ class DelimitedFile(RecordFile):
 
     @cached_property
     def lines(self) -> Lines:
-        return Lines(self.whole_lines())
+        return Lines(self.whole_lines(keeps_line_ends=True))
 
     @cached_property
     def header(self) -> Header | None:
@@ -142,6 +151,7 @@ class DelimitedFile(RecordFile):
         top = list(islice(self.lines.ahead(), MOST_TITLE_ROWS))
         if not "".join(top).strip():
             return None
+        bare = [line.rstrip(_LINE_ENDS) for line in top]
         seen: list[list[str]] = [[]]
         headers = []
         for skipped in range(len(top)):
@@ -149,11 +159,11 @@ class DelimitedFile(RecordFile):
                 with suppress(csv.Error):
                     cells, size = self._split(iter(top[skipped:]), delimiter, None)
                     seen.append(cells)
-                    above = (line.split(delimiter) for line in top[:skipped])
+                    above = (line.split(delimiter) for line in bare[:skipped])
                     is_widest = all(_n_filled(title) < _n_filled(cells) for title in above)
                     if is_widest and self._place_in(cells) is not None:
-                        row = Row(skipped + 1, cells, "\n".join(top[skipped : skipped + size]))
-                        headers.append(Header(row, delimiter, top[:skipped]))
+                        row = Row(skipped + 1, cells, _text_of(top[skipped : skipped + size]))
+                        headers.append(Header(row, delimiter, bare[:skipped]))
             if headers:
                 return max(headers, key=lambda header: len(header.row.cells))
         widest = max(seen, key=_n_filled)
@@ -169,39 +179,52 @@ class DelimitedFile(RecordFile):
         return self._place_in(self.header.row.cells if self.header else []) or 0
 
     def names(self) -> list[str]:
-        """The header's cells, with a number after each that it has had before."""
-        names, counts = [], Counter[str]()
-        for cell in self.header.row.cells if self.header else ():
-            counts[cell] += 1
-            names.append(cell if counts[cell] == 1 else f"{cell} {counts[cell]}".strip())
-        return list(map(self.value_of, names))
+        return self._names
 
-    def schema(self) -> pa.Schema:
-        return pa.schema([(name, pa.string()) for name in self.names()])
+    @cached_property
+    def _names(self) -> list[str]:
+        """The header's cells. One that repeats gets the first number that makes it a new name."""
+        titles = list(map(self.value_of, self.header.row.cells if self.header else ()))
+        taken, names = set(titles), dict[str, None]()
+        for title in titles:
+            name = title
+            if title in names:
+                numbered = (f"{title} {number}".strip() for number in count(2))
+                name = next(filterfalse(taken.__contains__, numbered))
+                taken.add(name)
+            names[name] = None
+        return list(names)
+
+    @classmethod
+    def schemas(cls, files: Sequence[Self]) -> list[pa.Schema]:
+        return [pa.schema([(name, pa.string()) for name in file.names()]) for file in files]
 
     def batches(self) -> Iterator[Records]:
         if self.header is None:
             return
         header, delimiter, _ = self.header
-        line, width = header.line + header.text.count("\n") + 1, len(header.cells)
+        line, width = header.line + len(_lines_of(header.text + "\n")), len(header.cells)
         self.lines.take(line - 1)
         rows: list[Row] = []
-        for first in iter(lambda: next(self.lines.ahead(), None), None):
-            cells, size = first.split(delimiter), 1
-            try:
-                if '"' in first:
+        waiting = self.lines.waiting
+        while waiting or self.lines.read():
+            if '"' in waiting[0]:
+                try:
                     cells, size = self._split(self.lines.ahead(), delimiter, header)
-            except csv.Error as error:
-                cause = f'not CSV ({error}); write " inside a quoted cell as ""'
-                raise InputError(cause, self.name, line) from None
+                except csv.Error as error:
+                    cause = f'not CSV ({error}); write " inside a quoted cell as ""'
+                    raise InputError(cause, self.name, line) from None
+                text = _text_of(self.lines.take(size))
+            else:
+                text = waiting.popleft().rstrip(_LINE_ENDS)
+                cells, size = text.split(delimiter), 1
             if any(cells[width:]):
                 cause = f"the header has {width} columns, but this row has {len(cells)}"
                 raise InputError(f"{cause}; quote a cell that holds {delimiter!r}", self.name, line)
-            text = "\n".join(self.lines.take(size))
             if text.strip(" ") or width == 1:  # With one column, an empty line is an empty text.
                 rows.append(Row(line, cells, text))
             line += size
-            if rows and (len(rows) >= ROWS_AT_ONCE or not self.lines.waiting):
+            if rows and (len(rows) >= ROWS_AT_ONCE or not waiting):
                 yield DelimitedRecords(self, rows)
                 rows = []
 
@@ -233,7 +256,7 @@ class CsvFile(DelimitedFile):
         self, lines: Iterator[str], delimiter: str, header: Row | None
     ) -> tuple[list[str], int]:
         csv.field_size_limit(LONGEST_CELL)
-        reader = csv.reader((line + "\n" for line in lines), delimiter=delimiter, strict=True)
+        reader = csv.reader(lines, delimiter=delimiter, strict=True)
         return next(reader), reader.line_num
 
 
@@ -255,7 +278,7 @@ class TsvFile(DelimitedFile):
     ) -> tuple[list[str], int]:
         quotes_all = header is None or header.text.startswith('"')
         text, cells, start = next(lines), list[str](), 0
-        while start <= len(text):
+        while start == 0 or text[start - 1] == "\t":
             lines, ahead = tee(lines)
             longer = _with_rest_of_cell(text, start, ahead)
             quoted = _QUOTED_CELL.match(longer, start)
@@ -263,21 +286,22 @@ class TsvFile(DelimitedFile):
                 cells.append(quoted[1].replace('""', '"'))
                 text, start, lines = longer, quoted.end() + 1, ahead
             else:
-                cells.append(text[start:].partition("\t")[0])
+                cells.append(text[start:].partition("\t")[0].rstrip(_LINE_ENDS))
                 start += len(cells[-1]) + 1
-        return cells, text.count("\n") + 1
+        return cells, len(_lines_of(text))
 
     def _needed_quotes(self, inside: str, text: str, header: Row | None) -> bool:
         """Whether the quotes around `inside` are no characters of the `text` that holds them."""
         if '""' in inside:
             return True
-        tabs = {line.count("\t") for line in text.split("\n")}
+        tabs = {line.count("\t") for line in _lines_of(text)}
+        has_line_end = "\n" in inside or "\r" in inside
         if header and len(header.cells) > 1 and tabs == {len(header.cells) - 1}:
-            if "\n" in inside:
+            if has_line_end:
                 note = "quotes around whole rows are read as text; if they make one cell of them"
                 warnings.warn(f"{self.name}: {note}, use --format csv", stacklevel=1)
             return False
-        return "\t" in inside or "\n" in inside
+        return "\t" in inside or has_line_end
 
 
 class _DelimitedWriter(RecordWriter[bytes]):
@@ -298,7 +322,7 @@ class _DelimitedWriter(RecordWriter[bytes]):
             width = len(self._names)
             columns = [[_fitted(row, width, delimiter) for row in records.rows]]
         else:
-            columns = [list(map(self._cell, records.values(name))) for name in self._names]
+            columns = [self._column(records, name) for name in self._names]
         columns += [[spelled(cell, delimiter) for cell in cells] for cells in added.as_json()]
         rows = (delimiter.join(cells) + "\n" for cells in zip(*columns, strict=True))
         return "".join(rows).encode(errors="backslashreplace")
@@ -317,6 +341,12 @@ class _DelimitedWriter(RecordWriter[bytes]):
             return False
         return file.names() == self._names and file.header.row.text == self._header.row.text
 
+    def _column(self, records: Records, name: str) -> list[str]:
+        """A cell from CSV stays as it is, so that it neither gains nor loses an apostrophe."""
+        if isinstance(records, DelimitedRecords) and isinstance(records.file, CsvFile):
+            return [self._kind.spelled(cell or "", self._delimiter) for cell in records.cells(name)]
+        return list(map(self._cell, records.values(name)))
+
     def _cell(self, value: Value) -> str:
         cell = value if isinstance(value, Json) else self._kind.cell_for(value or "")
         return self._kind.spelled(cell, self._delimiter)
@@ -330,7 +360,16 @@ def _with_rest_of_cell(text: str, start: int, lines: Iterator[str]) -> str:
             parts.append(line)
             if not _NO_SINGLE_QUOTE.fullmatch(line):
                 break
-    return "\n".join(parts)
+    return "".join(parts)
+
+
+def _lines_of(text: str) -> list[str]:
+    """The lines with their ends. `str.splitlines` would also cut at U+2028 and the like."""
+    return io.StringIO(text, newline="").readlines()
+
+
+def _text_of(lines: list[str]) -> str:
+    return "".join(lines).rstrip(_LINE_ENDS)
 
 
 def _n_filled(cells: list[str]) -> int:

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import attrs
 import pyarrow as pa
@@ -31,8 +32,9 @@ from postag.text.arrow import holds_strings, holds_word_lists
 from postag.threads import arrivals
 
 BATCH_BYTES = 1 << 18
-MOST_ROWS = 4096  # In a batch. Repeated values take far less room in a file than in memory.
-ROW_GROUP_BYTES = 1 << 25  # In memory, which is about ten times the size in the file.
+# The rows of a batch are limited too, as repeated values are far smaller in a file than in memory.
+MOST_ROWS = 4096
+ROW_GROUP_BYTES = 1 << 25  # This is the size in memory, about ten times that in the file.
 _READ_BYTES = 1 << 20  # Without a buffer, pyarrow reads a whole row group at once.
 _UNLIKE = "the files have other types for one field; write each to its own file with -o FOLDER/"
 
@@ -59,7 +61,8 @@ class ParquetRecords(Records):
         if name not in self.names:
             return [None] * len(self)
         column = self.batch.column(name)
-        if pa.types.is_temporal(column.type):  # Python's own types have no nanoseconds.
+        # Python's own types have no nanoseconds, but Arrow would write a duration with no unit.
+        if pa.types.is_temporal(column.type) and not pa.types.is_duration(column.type):
             column = column.cast(pa.string())
         try:
             return list(map(_value_of, column.to_pylist()))
@@ -93,6 +96,10 @@ class ParquetFile(RecordFile):
 
     def names(self) -> list[str]:
         return list(self.schema().names)
+
+    @classmethod
+    def schemas(cls, files: Sequence[Self]) -> list[pa.Schema]:
+        return [file.schema() for file in files]
 
     def schema(self) -> pa.Schema:
         with self._opened() as file:
@@ -134,7 +141,8 @@ class ParquetFile(RecordFile):
 
 class _ParquetWriter(RecordWriter[pa.Table]):
     def __init__(self, files: Sequence[RecordFile], added: AddedFields) -> None:
-        self._kept = _common_schema([file.schema() for file in files])
+        runs = (list(run) for _, run in groupby(files, type))
+        self._kept = _common_schema([schema for run in runs for schema in run[0].schemas(run)])
         new = [
             pa.field(n, array.type) for n, array in zip(added.names, added.as_arrow(), strict=True)
         ]
@@ -152,7 +160,7 @@ class _ParquetWriter(RecordWriter[pa.Table]):
         if workers > 1:  # Another thread gathers the next group, or the workers would have to wait.
             groups = (group for arrived in arrivals(groups, 1) for group in arrived)
         sink = io.BufferedWriter(_Sink(write), _READ_BYTES)
-        # No reader skips rows by the least and greatest item of a list, which take time to find.
+        # The new lists get no statistics, which take time and by which no reader can skip rows.
         with sink, pq.ParquetWriter(sink, self._schema, write_statistics=self._kept.names) as file:
             for group in groups:
                 file.write_table(group, row_group_size=len(group))
