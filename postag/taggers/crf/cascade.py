@@ -15,9 +15,9 @@ from postag.taggers.crf.templates import Template
 
 TEMPLATES_A_STAGE = 3
 
-# What n more features add to a tag grows as the square root of n. A lead of this many times that
-# root costs about 0.01 points of accuracy on EWT's development data.
-LEAD_A_ROOT = 1.3
+# With n templates left, a tag must lead by the first of these, for what transitions may change, plus
+# the second times the square root of n. On ten development sets that costs 0.01 points of accuracy.
+LEAST_LEAD, LEAD_A_ROOT = 2.2, 0.8
 
 # A model that was trained without the cascade has one stage, with a lead that is hardly ever lost.
 SAFE_LEAD = 6.0
@@ -38,7 +38,7 @@ class Stages(NamedTuple):
         if not cascade:
             return cls.single(n_templates, SAFE_LEAD / step)
         starts = np.arange(0, n_templates, TEMPLATES_A_STAGE)
-        leads = LEAD_A_ROOT * np.sqrt(n_templates - starts)
+        leads = LEAST_LEAD + LEAD_A_ROOT * np.sqrt(n_templates - starts)
         return cls(np.append(starts, n_templates), leads / step)
 
     @classmethod

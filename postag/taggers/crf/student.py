@@ -27,6 +27,7 @@ WORDS_SHARE = 0.25  # Of the file, at most, for the words' own counts.
 BYTES_A_WORD = 11
 BYTES_A_FEATURE = 16  # Its key, and the few weights that it keeps.
 COUNT_EXPONENT = 0.3  # A weight matters by its size, times its feature's count to this power.
+WEIGHT_STEP = 1 / 64  # Rounding to this loses nothing that counts, and halves the file.
 
 
 def check_size(megabytes: float) -> None:
@@ -75,7 +76,7 @@ def train_student(
         temperature = USUAL_TEMPERATURE if dev else calibrated(gold.take(held_out))
         for settings in ON_GOLD.settings():
             trainer.run_pass(settings, advance, is_gold.astype(np.int64))
-    weights = trainer.weights().rounded()
+    weights = trainer.weights().rounded(WEIGHT_STEP)
     model = CRFTagger(counts, weights, temperature, title_case=title_case, cascade=True)
     model = pruned(model, trainer.counts_of(weights.keys), megabytes)
     if dev:

@@ -23,7 +23,7 @@ from postag.frozen import PickledByArguments
 from postag.taggers.crf.templates import N_TEMPLATES, N_USUAL
 
 LARGEST_WEIGHT = 1e6
-MOST_STEPS = 255  # Of a rounded weight. Then the sum of 128 weights fits in 16 bits.
+MOST_STEPS = 400  # Of a rounded weight. A token has at most 81 features, whose sum fits in 16 bits.
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -82,9 +82,9 @@ class FeatureWeights(PickledByArguments):
         largest = float(max(self.values.max(initial=0), -self.values.min(initial=0))) or 1.0
         return float(2.0 ** math.ceil(math.log2(largest / MOST_STEPS)))
 
-    def rounded(self) -> FeatureWeights:
+    def rounded(self, least_step: float = 0) -> FeatureWeights:
         """The weights as whole steps. They tag as well, and faster, and make a smaller file."""
-        step = self.step
+        step = max(self.step, least_step)
         values = np.round(self.values / step) * step
         return attrs.evolve(self, values=values).keeping(values != 0)
 

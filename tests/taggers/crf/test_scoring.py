@@ -13,7 +13,8 @@ from postag.taggers.crf.attributes import describe_all
 from postag.taggers.crf.features import Features, score_keys
 from postag.taggers.crf.scoring import score_batch
 from postag.taggers.crf.templates import N_USUAL, TEMPLATES, feature_keys, is_of_one_word
-from postag.taggers.crf.weights import FeatureWeights
+from postag.taggers.crf.weights import MOST_STEPS, FeatureWeights
+from postag.taggers.crf.word_clusters import N_CLUSTER_TEMPLATES
 
 
 @pytest.fixture(scope="module")
@@ -53,7 +54,7 @@ def test_the_cascade_stops_for_a_token_once_it_has_the_lead(tagger, held_out):
     is_unsure = np.ones(batch.n_tokens, bool)
     while left:
         second, best = np.sort(expected)[:, -2:].T
-        is_unsure &= best - second <= cascade.LEAD_A_ROOT * np.sqrt(len(left))
+        is_unsure &= best - second <= cascade.LEAST_LEAD + cascade.LEAD_A_ROOT * np.sqrt(len(left))
         expected[is_unsure] += sum(map(added_by, left[: cascade.TEMPLATES_A_STAGE]))[is_unsure]
         left = left[cascade.TEMPLATES_A_STAGE :]
     assert 0 < is_unsure.sum() < batch.n_tokens
@@ -82,3 +83,7 @@ def test_a_long_row_of_a_huge_tagset_is_kept_whole():
     weights = FeatureWeights(np.uint64([7]), [size], np.arange(size), np.ones(size), transitions)
     [scores] = score_keys(Features.of(weights), np.array([[7]], np.uint64))
     assert scores.tolist() == [1] * size + [0] * (n_tags - size)
+
+
+def test_the_sum_of_all_features_of_a_token_fits_in_16_bits():
+    assert (len(TEMPLATES) + N_CLUSTER_TEMPLATES) * MOST_STEPS < np.iinfo(np.int16).max
