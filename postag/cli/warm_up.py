@@ -157,5 +157,5 @@ def _query_rarer_models() -> None:
     older.tag(_WORDS)
     older.tag_many([_WORDS])
     older.marginals(_WORDS)
-    many_tags = [[("word", str(tag)) for tag in range(FEWEST_TAGS)]]
+    many_tags = [[(f"word{n}", f"T{n % FEWEST_TAGS}") for n in range(4 * FEWEST_TAGS)]]
     postag.train("hmm-laplace", many_tags).tag(_WORDS)
