@@ -2,16 +2,15 @@
 
     python scripts/build_english_models.py WORK_FOLDER
 
-It needs the transformer extra and about two hours of one core. The teacher and its tags are kept in
-WORK_FOLDER, so a run that was stopped goes on. postag/models/README.md is the model card.
+It needs the transformer extra, and about 80 minutes of one core that has bfloat16 instructions or
+three times that without. The teacher and its tags are kept in WORK_FOLDER, so a stopped run
+goes on. postag/models/README.md is the model card.
 """
 
 import random
 import sys
 from pathlib import Path
 
-import attrs
-import numpy as np
 from english import variants
 from english.labelling import labelled_text
 from english.tokenizer import train_tokenizer
@@ -30,10 +29,6 @@ TAGGER_MEGABYTES = 8
 LOWER_CASE_SHARE = 0.1  # Edited text is capitalised more reliably than the text that people bring.
 PENN_SHARE = 0.3
 MESSAGE_SHARE = 0.01
-
-MORPHOLOGY_STRIDE = 2  # Morphology learns from one model-labelled sentence in this many.
-# Its weights are rounded to this step, and dropped up to this size, at no loss on development data.
-WEIGHT_STEP, SMALLEST_WEIGHT = 1 / 32, 0.1
 
 
 def training_text(ewt, labelled, lemmatizer):
@@ -66,19 +61,13 @@ def training_text(ewt, labelled, lemmatizer):
     return variants.corpus_of(chance.sample(bulk, len(bulk))), variants.corpus_of(best)
 
 
-def pipeline_for(name, tokenizer, lemmatizer, bulk, best, dev):
+def pipeline_for(name, tokenizer, lemmatizer, bulk, best, ewt):
     main = MAIN_LAYERS[name]
-    bulk, best, dev = (part.with_main(main) for part in (bulk, best, dev))
-    tagger = train_student(bulk, best, dev, TAGGER_MEGABYTES, title_case=True)
-    others = [layer for layer in variants.LAYERS if layer != main]
-    morphology = smaller(Morphology.train(best + best + bulk[::MORPHOLOGY_STRIDE], others))
+    bulk, best, gold, dev = (part.with_main(main) for part in (bulk, best, ewt.train, ewt.dev))
+    # A cascade would cost 0.03 points on the development data, and accuracy comes first here.
+    tagger = train_student(bulk, best, dev, TAGGER_MEGABYTES, title_case=True, cascade=False)
+    morphology = Morphology.train(gold, [layer for layer in variants.LAYERS if layer != main])
     return postag.Pipeline(tokenizer, tagger, main, morphology, lemmatizer, CREDIT)
-
-
-def smaller(morphology):
-    values = np.round(morphology.weights.values / WEIGHT_STEP) * WEIGHT_STEP
-    weights = attrs.evolve(morphology.weights, values=values)
-    return attrs.evolve(morphology, weights=weights.keeping(abs(values) > SMALLEST_WEIGHT))
 
 
 def main(work):
@@ -88,7 +77,7 @@ def main(work):
     bulk, best = training_text(ewt, labelled_text(ewt, work), lemmatizer)
     tokenizer = train_tokenizer(ewt.train, ewt.dev)
     for name in MAIN_LAYERS:
-        model = pipeline_for(name, tokenizer, lemmatizer, bulk, best, ewt.dev)
+        model = pipeline_for(name, tokenizer, lemmatizer, bulk, best, ewt)
         save_built_in(model, name)
         accuracy = postag.evaluate(model, ewt.dev.with_main(model.main)).accuracy
         print(name, f"{accuracy:.2%} on the development data", flush=True)

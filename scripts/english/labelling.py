@@ -13,8 +13,7 @@ from postag.taggers.transformer import network
 from postag.text.layer import NO_VALUE, Layer
 
 WRITTEN = ("headlines", "instructions", "informal")
-ROUNDS = 5
-ROUNDS_WITH_FILM_REVIEWS = 2  # They would take half of every round.
+ROUNDS = 2
 WORDS_A_ROUND = 700_000
 EXTRA_COST = 4  # The teacher's time for a sentence is that for its words and so many more.
 QUICK_PASSES = 3
@@ -37,14 +36,13 @@ def labelled_text(ewt, work):
 
     found, edited_text = _kept(work / "round-0.conllu", informal), cache(sources.edited_text)
 
-    def hardest(number):
-        reviews = sources.film_reviews() if number <= ROUNDS_WITH_FILM_REVIEWS else []
-        pool = sources.without(edited_text() + reviews, held_out + found.words())
+    def hardest():
+        pool = sources.without(edited_text() + sources.film_reviews(), held_out + found.words())
         student = postag.train("crf", ewt.train + found, dev=ewt.dev[:200], passes=QUICK_PASSES)
         return teacher.label(least_sure(student, pool, WORDS_A_ROUND))
 
     for number in range(1, ROUNDS + 1):
-        found += _kept(work / f"round-{number}.conllu", hardest, number)
+        found += _kept(work / f"round-{number}.conllu", hardest)
     return {**parts, "found": found}
 
 

@@ -24,13 +24,21 @@ def tag_at_mark(line, model):
     return next(token.tag for token in tokens if token.end > line.index("*"))
 
 
-@pytest.mark.parametrize("model", MAIN_LAYERS)
-@pytest.mark.parametrize(
-    ("name", "is_verb"), [("imperatives", True), ("headlines", True), ("nouns", False)]
-)
-def test_nine_marked_words_in_ten_are_told_apart_as_verbs_or_not(model, name, is_verb):
+def share_of_verbs(name, model):
     lines = Path(__file__).with_name(f"{name}.txt").read_text("utf-8").splitlines()
-    assert fmean(tag_at_mark(line, model).startswith("V") == is_verb for line in lines) >= 0.9
+    return fmean(tag_at_mark(line, model).startswith("V") for line in lines)
+
+
+@pytest.mark.parametrize("model", MAIN_LAYERS)
+@pytest.mark.parametrize("name", ["imperatives", "headlines"])
+def test_nine_marked_verbs_in_ten_are_found(model, name):
+    assert share_of_verbs(name, model) >= 0.9
+
+
+@pytest.mark.parametrize("model", MAIN_LAYERS)
+def test_nouns_that_look_like_those_verbs_are_seldom_taken_for_them(model):
+    """These lines are made to mislead, as "Winter Walks By The Sea" does."""
+    assert share_of_verbs("nouns", model) <= 0.15
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,12 @@ def check_size(megabytes: float) -> None:
 
 
 def train_student(
-    labelled: Corpus, gold: Corpus, dev: Corpus | None, megabytes: float, title_case: bool = False
+    labelled: Corpus,
+    gold: Corpus,
+    dev: Corpus | None,
+    megabytes: float,
+    title_case: bool = False,
+    cascade: bool = True,
 ) -> CRFTagger:
     """A CRF of both corpora that fits in `megabytes`. `dev` sets its temperature.
 
@@ -60,7 +65,7 @@ def train_student(
 
     def calibrated(sample: Corpus) -> float:
         model = CRFTagger(
-            counts, trainer.weights(), USUAL_TEMPERATURE, title_case=title_case, cascade=True
+            counts, trainer.weights(), USUAL_TEMPERATURE, title_case=title_case, cascade=cascade
         )
         return best_temperature([(model, sample)], USUAL_TEMPERATURE)
 
@@ -77,7 +82,7 @@ def train_student(
         for settings in ON_GOLD.settings():
             trainer.run_pass(settings, advance, is_gold.astype(np.int64))
     weights = trainer.weights().rounded(WEIGHT_STEP)
-    model = CRFTagger(counts, weights, temperature, title_case=title_case, cascade=True)
+    model = CRFTagger(counts, weights, temperature, title_case=title_case, cascade=cascade)
     model = pruned(model, trainer.counts_of(weights.keys), megabytes)
     if dev:
         return attrs.evolve(model, temperature=best_temperature([(model, dev)], temperature))
