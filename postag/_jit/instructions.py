@@ -28,7 +28,11 @@ def are_sound(instructions: ModuleType) -> bool:
         instructions.add_lanes(numbers, 0, numbers, instructions.lanes_of(numbers))
         highest = instructions.max_of_lanes(numbers[:3], 0) - numbers[0]
         first = instructions.lowest_bit(instructions.lanes_at_least(numbers, 0, numbers[5]))
-        return highest, instructions.select(first > 0, first, -1), instructions.eight_bytes(data, 1)
+        is_third = (
+            instructions.keys_equal(np.arange(8).astype(np.uint64), 0, np.uint64(2), np.uint64(7))
+            == 4
+        )
+        return highest, instructions.select(is_third, first, -1), instructions.eight_bytes(data, 1)
 
     data, expected = np.arange(9, dtype=np.uint8), (4, 5, 0x0807060504030201)
     samples = (np.arange(2 * MOST_LANES).astype(kind) for kind in (np.float32, np.int16))
@@ -48,6 +52,7 @@ _chosen = _implementation()
 add_lanes: Callable[..., Any] = _chosen.add_lanes
 eight_bytes: Callable[..., Any] = _chosen.eight_bytes
 expect_short_loops: Callable[..., Any] = _chosen.expect_short_loops
+keys_equal: Callable[..., Any] = _chosen.keys_equal
 lanes_at_least: Callable[..., Any] = _chosen.lanes_at_least
 lanes_of: Callable[..., Any] = _chosen.lanes_of
 lowest_bit: Callable[..., Any] = _chosen.lowest_bit

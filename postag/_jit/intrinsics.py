@@ -90,6 +90,22 @@ def lanes_at_least(_: Any, array: Any, start: Any, threshold: Any) -> Any:
 
 
 @_intrinsic
+def keys_equal(_: Any, keys: Any, start: Any, wanted: Any, mask: Any) -> Any:
+    """`keys[start : start + 8] & mask == wanted` for uint64, as the low bits of a number."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        vector = ir.VectorType(ir.IntType(64), 8)
+        found = builder.load(
+            _address(context, builder, keys, values[0], values[1], vector), align=8
+        )
+        masked = builder.and_(found, _repeated(builder, values[3], vector))
+        answers = builder.icmp_unsigned("==", masked, _repeated(builder, values[2], vector))
+        return builder.zext(builder.bitcast(answers, ir.IntType(8)), ir.IntType(64))
+
+    return types.uint64(keys, types.int64, types.uint64, types.uint64), generate
+
+
+@_intrinsic
 def lowest_bit(_: Any, bits: Any) -> Any:
     """The place of the lowest bit that is set. One must be."""
 

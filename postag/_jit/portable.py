@@ -3,7 +3,7 @@
 import numpy as np
 
 from postag._jit.decorators import helper
-from postag.arrays import Bytes, Weights
+from postag.arrays import Bytes, Keys, Weights
 
 LANES = 8  # Of float32.
 MOST_LANES = 32  # Of int16.
@@ -33,6 +33,14 @@ def lanes_at_least(array: Weights, start: int, threshold: float) -> np.uint64:
     bits = np.uint64(0)
     for lane in range(min(LANES, array.size - start)):
         bits |= np.uint64(array.flat[start + lane] >= threshold) << np.uint64(lane)
+    return bits
+
+
+@helper
+def keys_equal(keys: Keys, start: int, wanted: np.uint64, mask: np.uint64) -> np.uint64:
+    bits = np.uint64(0)
+    for lane in range(8):
+        bits |= np.uint64(keys[np.int64(start) + lane] & mask == wanted) << np.uint64(lane)
     return bits
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from postag._jit import helper, kernel
+from postag._jit import expect_short_loops, helper, kernel
 from postag.arrays import Floats, Ids, Offsets
 
 IMPOSSIBLE = -1e7
@@ -46,9 +46,18 @@ class Trellis(NamedTuple):
     node_of_state: NDArray[np.uint32]  # In the column at hand. Other entries mean nothing.
 
 
+class Path(NamedTuple):
+    """The best path to a node."""
+
+    node: int
+    state: int
+    score: float
+
+
 @kernel
 def best_paths(graph: Graph, beam: float) -> Ids:
     """The tag of each token on the best path of its sentence."""
+    expect_short_loops()
     path = np.empty(graph.sentence_starts[-1], np.int32)
     trellis = new_trellis(graph, FIRST_NODES)
     for sentence in range(len(graph.sentence_starts) - 1):
@@ -81,13 +90,22 @@ def fill(trellis: Trellis, graph: Graph, first: int, last: int, beam: float) -> 
     start, end, best = np.uint64(0), np.uint64(1), 0.0
     for token in range(np.uint64(first), np.uint64(last)):
         threshold, best, size = best - beam, -np.inf, end
+        candidates = candidates_of(graph, token)
         for previous in range(start, end):
-            if nodes[previous]["score"] < threshold:
+            path = path_to(trellis, previous)
+            if path.score < threshold:
                 continue
-            for candidate in candidates_of(graph, token):
+            if size == end:  # No path has come before, so each step reaches a state of its own.
+                if size + np.uint64(len(candidates)) > len(nodes):
+                    return False
+                for candidate in candidates:
+                    best = max(best, _put(trellis, graph, size, path, candidate))
+                    size += np.uint64(1)
+                continue
+            for candidate in candidates:
                 if size == len(nodes):
                     return False
-                size, score = relax(trellis, graph, previous, candidate, end, size)
+                size, score = relax(trellis, graph, path, candidate, end, size)
                 best = max(best, score)
         start, end = end, size
         columns[token - np.uint64(first) + np.uint64(2)] = end
@@ -102,26 +120,38 @@ def start_trellis(trellis: Trellis, graph: Graph) -> None:
 
 
 @helper
+def path_to(trellis: Trellis, node: int) -> Path:
+    return Path(node, trellis.nodes[node]["state"], trellis.nodes[node]["score"])
+
+
+@helper
 def relax(
-    trellis: Trellis, graph: Graph, previous: int, candidate: int, start: np.uint64, end: np.uint64
+    trellis: Trellis, graph: Graph, path: Path, candidate: int, start: np.uint64, end: np.uint64
 ) -> tuple[np.uint64, float]:
-    """Go from a node to a candidate, and keep that path if it is the best so far to its state.
+    """Continue a path with a candidate, and keep it if it is the best so far to its state.
 
     The new column has the nodes from `start` up to `end`, and room for one more. This returns where
-    it ends now, and the path's score.
+    it ends now, and the longer path's score.
     """
-    nodes, state = trellis.nodes, trellis.nodes[previous]["state"]
-    score = nodes[previous]["score"] + step_score(graph, state, candidate)
-    target = state_after(graph, state, candidate)
+    nodes, target = trellis.nodes, state_after(graph, path.state, candidate)
     node = np.uint64(trellis.node_of_state[target])
     if not (start <= node < end and nodes[node]["state"] == target):
-        node, trellis.node_of_state[target] = end, end
-        end += np.uint64(1)
-    elif score <= nodes[node]["score"]:
-        return end, score
-    nodes[node]["score"], nodes[node]["state"] = score, target
-    nodes[node]["candidate"], nodes[node]["previous"] = candidate, previous
+        return end + np.uint64(1), _put(trellis, graph, end, path, candidate)
+    score = path.score + step_score(graph, path.state, candidate)
+    if score > nodes[node]["score"]:
+        _put(trellis, graph, node, path, candidate)
     return end, score
+
+
+@helper
+def _put(trellis: Trellis, graph: Graph, node: np.uint64, path: Path, candidate: int) -> float:
+    """Make `node` the end of this path and one more candidate, and return its score."""
+    score = path.score + step_score(graph, path.state, candidate)
+    target, record = state_after(graph, path.state, candidate), trellis.nodes[node]
+    record["score"], record["state"] = score, target
+    record["candidate"], record["previous"] = candidate, path.node
+    trellis.node_of_state[target] = node
+    return score
 
 
 @helper

@@ -16,6 +16,7 @@ from postag.lattice.viterbi import (
     best_ending,
     candidates_of,
     new_trellis,
+    path_to,
     relax,
     start_trellis,
     trace_back,
@@ -76,16 +77,17 @@ def _fill(
         # A word's own score is part of the sums that are rounded, and may be as low as this.
         highest -= ROUNDING * (abs(highest) - IMPOSSIBLE)
         for previous in range(start, end):
-            state = nodes[previous]["state"]
+            path = path_to(trellis, previous)
             # The first node makes the whole column, so that ties fall as in the usual search.
-            if previous == start or nodes[previous]["score"] + floors[state] >= highest:
-                for each in candidates_of(graph, token):
-                    size, _ = relax(trellis, graph, previous, each, end, size)
-            else:
-                for step in range(starts[state], starts[state + 1]):
-                    if nodes[previous]["score"] + graph.transitions[state, likely[step]] < highest:
-                        break
-                    candidate = graph.candidate_starts[token] + likely[step]
-                    size, _ = relax(trellis, graph, previous, candidate, end, size)
+            if previous == start or path.score + floors[path.state] >= highest:
+                for candidate in candidates_of(graph, token):
+                    size, _ = relax(trellis, graph, path, candidate, end, size)
+                continue
+            for tag in likely[starts[path.state] : starts[path.state + np.uint32(1)]]:
+                if path.score + graph.transitions[path.state, tag] < highest:
+                    break
+                size, _ = relax(
+                    trellis, graph, path, graph.candidate_starts[token] + tag, end, size
+                )
         start, end = end, size
         trellis.columns[token - first + 2] = end

@@ -67,10 +67,10 @@ def find_words(table: KeyTable, folds: bool, words: Strings) -> tuple[Ids, Strin
     for word in range(len(ids)):
         places[np.uint64(n_missed)] = word  # Written for every word, which spares a branch.
         n_missed += ids[word] == ABSENT
-    starts, ends = np.empty(n_missed, np.int64), np.empty(n_missed, np.int64)
+    starts, ends = np.empty((2, n_missed), np.int64)
     for index in range(n_missed):
         starts[index], ends[index] = words.starts[places[index]], words.ends[places[index]]
-    data, starts, ends = fold_if(folds, Strings(words.data, starts, ends))
+    data, starts, ends = fold_if(folds and n_missed > 0, Strings(words.data, starts, ends))
     n_unknown = 0
     for index in range(n_missed):
         ids[places[index]] = found = find(table, key_of(data, starts[index], ends[index]))

@@ -15,8 +15,8 @@ from postag.taggers.crf.templates import Template
 
 TEMPLATES_A_STAGE = 3
 
-# With n templates left, a tag must lead by the first of these, for what transitions may change, plus
-# the second times the square root of n. On ten development sets that costs 0.01 points of accuracy.
+# With n templates left, a tag must lead by the first of these, for what transitions may change,
+# plus the second times the square root of n. On ten development sets that costs 0.01 points.
 LEAST_LEAD, LEAD_A_ROOT = 2.2, 0.8
 
 # A model that was trained without the cascade has one stage, with a lead that is hardly ever lost.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from postag._jit import helper, kernel, prefetch, select
+from postag._jit import helper, kernel, keys_equal, lowest_bit, prefetch, select
 from postag.arrays import Keys, Offsets, aligned_zeros, read_only
 from postag.text.keys import ABSENT, ODD_MULTIPLIER
 
@@ -17,6 +17,7 @@ USUAL_LOAD = 3.5  # Keys in a bucket. Then one bucket in forty is full, and send
 AHEAD = 32  # Keys whose buckets are fetched from memory together.
 
 _HALF, _LOW_HALF = np.uint64(32), np.uint64(0xFFFFFFFF)
+_LAST_SLOT = np.uint64(1 << SLOTS - 1)
 _IN_USE = np.uint64(1 << 63)
 
 
@@ -40,13 +41,12 @@ def address_for(index: FeatureIndex, key: np.uint64) -> int:
     """The address of the feature with this key, or `ABSENT`."""
     first, fingerprint = _bucket_of(index, key), _fingerprint(index, key)
     while True:
-        # Only in the key's own slot do the fingerprints cancel out, so that one is the smallest.
-        smallest = index.slots[first] ^ fingerprint
-        for slot in range(1, SLOTS):
-            smallest = min(smallest, index.slots[first + np.uint64(slot)] ^ fingerprint)
-        is_found = smallest <= index.address_mask
-        if is_found | (index.slots[first + np.uint64(SLOTS - 1)] == 0):
-            return int(select(is_found, np.int64(smallest), ABSENT))
+        matches = keys_equal(index.slots, first, fingerprint, ~index.address_mask)
+        slot = first + np.uint64(lowest_bit(matches | _LAST_SLOT))
+        # Without a match this is the bucket's last slot, and if that is free the key is not there.
+        if (matches != 0) | (index.slots[slot] == 0):
+            address = np.int64(index.slots[slot] & index.address_mask)
+            return int(select(matches != 0, address, ABSENT))
         first = (first + np.uint64(SLOTS)) % np.uint64(len(index.slots))
 
 

@@ -104,7 +104,10 @@ def candidates_of_words(guesser: Guesser, words: Strings) -> Candidates:
     """The candidates of each word: looked up if it is known, and guessed if it is not."""
     ids, unseen = find_words(guesser.vocabulary, guesser.folds, words)
     known, clues = guesser.known, guesser.clues
-    numbers = _numbers_of(clues, clues_of(clues.characters, unseen))
+    if len(unseen.starts):
+        numbers = _numbers_of(clues, clues_of(clues.characters, unseen))
+    else:  # A short sentence often has no unseen word, and is tagged sooner without those calls.
+        numbers = ids[:0].reshape((0, N_CLUES))
     n_words, n_tags = len(ids), len(clues.prior)
     room = n_tags + USUAL_CANDIDATES
     for found in ids:
