@@ -42,7 +42,8 @@ COMMANDS = {
 FAILED, INTERRUPTED, PIPE_CLOSED = 1, 130, 141
 
 _PROGRAM = "program"
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # Python's 700 slows the import of Numba by a sixth.
+# This is more than start-up makes. Python's own threshold slows the import of Numba by a sixth.
+_OBJECTS_BETWEEN_COLLECTIONS = 400_000
 
 
 class _Commands(click.Group):
