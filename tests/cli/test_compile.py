@@ -13,6 +13,7 @@ import pytest
 from numba.extending import is_jitted
 
 import postag
+from postag.errors import MissingExtraError
 
 PACKAGE = Path(postag.__file__).parent
 COMPILED = ("kernel", "helper")
@@ -119,7 +120,10 @@ def kernels_called_from_python():
         defined |= {f"{name}.{node.name}" for node in tree.body if decorator_of(node) == "kernel"}
         if name.startswith(("postag.integrations", "postag.taggers.transformer", "postag.__main")):
             continue  # These cannot be imported here.
-        module = import_module(name)
+        try:
+            module = import_module(name)
+        except MissingExtraError:
+            continue
         mentioned = [ast.unparse(n) for n in ast.walk(tree) if isinstance(n, ast.Name)]
         used |= kernels_among(mentioned, module)
         called |= kernels_among(names_in_python_code(tree), module)

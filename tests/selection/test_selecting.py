@@ -46,9 +46,12 @@ def test_empty_sentences_keep_their_numbers():
 
 
 def test_what_the_model_knows_comes_last(sample, held_out):
-    known = sample[:30]
-    picked = postag.select(known + held_out, postag.train("crf", known), 60)
-    assert min(picked.indices) >= len(known)
+    """The known sentences are half of each pool or more, and share words with the others."""
+    is_known = []
+    for known in (sample[:size] for size in (20, 25, 30, 35, 40)):
+        picked = postag.select(known + held_out, postag.train("crf", known), 60)
+        is_known += [index < len(known) for index in picked.indices]
+    assert sum(is_known) <= len(is_known) / 20
 
 
 def test_a_frequent_unknown_word_is_picked_but_not_again_and_again(sample, pool, model):

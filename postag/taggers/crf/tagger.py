@@ -10,7 +10,7 @@ from postag.arrays import Weights, require
 from postag.decoders.base import Decoder
 from postag.decoders.viterbi import ViterbiDecoder
 from postag.errors import OptionError
-from postag.lattice import Allowed, Lattice, Lexicon, Transitions
+from postag.lattice import Allowed, Candidates, Lattice, Lexicon, Transitions
 from postag.lattice.allowed import FREE, checked_lexicon, tags_of
 from postag.lattice.candidates import Pruning
 from postag.taggers.crf.features import score_keys
@@ -186,18 +186,24 @@ class CRFTagger(ScoreTableTagger):
         return super().pruning._replace(within=within / self.temperature)
 
     def lattice(self, batch: Batch) -> Lattice:
-        if self.features or self.lexicon or self._overrides(CRFTagger):
+        if self.features or self._overrides(CRFTagger):
             return super().lattice(batch)
-        found = likely_tags(self._scorer, batch.strings, batch.sentence_starts, self.pruning)
+        if self.lexicon:
+            found = Candidates.of_table(self._scores(batch, None, thorough=False), self.pruning)
+        else:
+            found = likely_tags(self._scorer, batch.strings, batch.sentence_starts, self.pruning)
         return Lattice._unchecked(batch, found, self.transitions)
 
     def scores(self, batch: Batch, allowed: Allowed | None = None) -> Weights:
+        # A lead says nothing while the user's features are yet to be added. Without a cascade,
+        # the temperature was fitted to the full scores.
+        return self._scores(batch, allowed, thorough=bool(self.features) or not self.cascade)
+
+    def _scores(self, batch: Batch, allowed: Allowed | None, thorough: bool) -> Weights:
         listed = Allowed.of_lexicon(batch, self.lexicon, self.tagset) if self.lexicon else None
         allowed = listed if allowed is None else allowed.over(listed)
-        # A lead says nothing if features are yet to be added, or if the leading tag is forbidden.
-        is_thorough = bool(self.features) or not self.cascade
-        scores = score_batch(self._scorer, batch, is_thorough)
-        if allowed is not None and not is_thorough:
+        scores = score_batch(self._scorer, batch, thorough)
+        if allowed is not None and not thorough:  # The tag that leads may be forbidden.
             is_limited = allowed.rows != FREE
             scores[is_limited] = score_batch(self._scorer, batch, thorough=True)[is_limited]
         if self.features or self.lexicon:
