@@ -13,7 +13,6 @@ import pytest
 from numba.extending import is_jitted
 
 import postag
-from postag.errors import MissingExtraError
 
 PACKAGE = Path(postag.__file__).parent
 COMPILED = ("kernel", "helper")
@@ -122,7 +121,7 @@ def kernels_called_from_python():
             continue  # These cannot be imported here.
         try:
             module = import_module(name)
-        except MissingExtraError:
+        except ImportError:  # The module needs an extra.
             continue
         mentioned = [ast.unparse(n) for n in ast.walk(tree) if isinstance(n, ast.Name)]
         used |= kernels_among(mentioned, module)
