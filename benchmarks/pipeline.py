@@ -14,7 +14,7 @@ from statistics import fmean
 
 import postag
 from benchmarks.common import best_seconds, print_table, ud_file
-from benchmarks.files import POSTAG, fastest, repeated, run
+from benchmarks.files import POSTAG, fastest, run
 from postag.evaluation import evaluate_raw, raw_text
 
 SIX = [
@@ -37,6 +37,15 @@ UDPIPE_OPTIONS = (
     "use_feats_2=0;provide_feats_2=0",
     "none",
 )
+
+
+def repeated(path, data, tokens_in_data, tokens):
+    """Fill a file with copies of `data`, and return how many tokens it has."""
+    copies = round(tokens / tokens_in_data)
+    with path.open("wb") as file:
+        for _ in range(copies):
+            file.write(data)
+    return copies * tokens_in_data
 
 
 def training_file(treebank):
